@@ -94,8 +94,9 @@ void Parts::deal_rows() {
     check_cells(*block, first);
     Buffer<uint32_t> bins(block->rows);
     parallel_ranges(block->rows, 8192, [&](size_t begin, size_t end) {
-      std::ranges::transform(points_of(*block, begin, end), &bins[begin],
-                             [&](const BoxTree::Point& point) { return tree.box_of(point); });
+      const std::vector<BoxTree::Point> points = points_of(*block, begin, end);
+      std::ranges::copy(tree.boxes_of(points.size(), [&](size_t row) { return points[row]; }),
+                        &bins[begin]);
     });
     for (uint32_t& bin : bins) bin = overflow.bin_for(bin);
     Buffer<Row> source_rows(block->rows);

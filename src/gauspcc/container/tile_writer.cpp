@@ -89,10 +89,13 @@ void TileWriter::encode_tile(const Part& part, PlannedTile tile, size_t index) {
                    parts_.options.device);
   streams[Stream::kOctree] = std::move(geometry.octree);
   streams[Stream::kDuplicates] = std::move(geometry.duplicates);
-  if (header.position_mode == PositionMode::kExact)
-    streams[Stream::kExactPositions] =
-        encode_exact_values(cloud.positions(), tile.rows, tile.cells, header.grid);
-  if (!header.lattice) tile.content.add(header, decoded_positions(cloud, tile), 0, count);
+  if (!header.lattice) {
+    const Cloud decoded = decoded_positions(cloud, tile);
+    if (header.position_mode == PositionMode::kExact)
+      streams[Stream::kExactPositions] =
+          encode_exact_values(decoded.positions(), tile.cells, header.grid);
+    tile.content.add(header, decoded, 0, count);
+  }
 
   Cloud exact{count, std::vector<Column>(exact_names_.size()), {}, {}};
   parallel_for(exact_names_.size(), [&](size_t i) {
@@ -101,7 +104,7 @@ void TileWriter::encode_tile(const Part& part, PlannedTile tile, size_t index) {
   streams[Stream::kExactColumns] = encode_exact_columns(exact.columns);
   tile.content.add(header, exact, 0, count);
 
-  if (!part.source_rows.empty()) {
+  if (!part.source_rows.empty() && (header.keeps_order || !draft_.order.empty())) {
     for (Row& row : tile.rows) row = part.source_rows[row];
   }
   if (header.keeps_order) {

@@ -139,10 +139,8 @@ Sightings WeighedScene::weigh_by_neighbourhood(const Cloud& part, std::vector<Fl
   for (const Row row : sample_rows(part.rows, BoxTree::sample_for(kNeighbourhoods)))
     sample.push_back(points[row]);
   const BoxTree tree(std::move(sample), kNeighbourhoods);
-  Buffer<uint32_t> boxes(part.rows);
-  std::ranges::transform(points, boxes.begin(),
-                         [&](const auto& point) { return tree.box_of(point); });
-  const Groups groups(boxes, tree.size());
+  const Groups groups(tree.boxes_of(part.rows, [&](size_t row) { return points[row]; }),
+                      tree.size());
 
   Sightings result{Buffer<Sightings::Splat>(part.rows)};
   for (size_t box = 0; box < tree.size(); ++box) {

@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "gauspcc/core/buffer.h"
+#include "gauspcc/core/parallel.h"
 #include "gauspcc/core/shared.h"
 
 namespace gauspcc {
@@ -21,6 +23,10 @@ class BoxTree {
     double plane = 0;
     uint32_t axis = kLeaf;
     uint32_t next = 0;  ///< The first of two children, or a leaf's box.
+
+    [[nodiscard]] GAUSPCC_SHARED uint32_t child_for(const Point& point) const {
+      return next + (point[axis] < plane ? 0 : 1);
+    }
   };
 
   /// How many boxes, and how large a sample, keep nearly every box to `most` of `count` points.
@@ -35,22 +41,39 @@ class BoxTree {
   [[nodiscard]] size_t size() const { return boxes_; }
   [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
 
-  /// NaN counts as greater than any number.
-  [[nodiscard]] uint32_t box_of(const Point& point) const { return box_of(nodes_.data(), point); }
+  /// The box of each of `count` points, which `point_at(i)` gives. NaN counts as greater than any
+  /// number.
+  template <class PointAt>
+  [[nodiscard]] Buffer<uint32_t> boxes_of(size_t count, const PointAt& point_at) const {
+    Buffer<uint32_t> boxes(count);
+    parallel_ranges(count, 256 * kAbreast, [&](size_t begin, size_t end) {
+      for (size_t first = begin; first < end; first += kAbreast) {
+        std::array<Point, kAbreast> points;
+        const size_t size = std::min(kAbreast, end - first);
+        for (size_t i = 0; i < size; ++i) points[i] = point_at(first + i);
+        find_boxes(std::span(points).first(size), &boxes[first]);
+      }
+    });
+    return boxes;
+  }
 
-  /// The same, in a copy of nodes().
-  [[nodiscard]] GAUSPCC_SHARED static uint32_t box_of(const Node* nodes, const Point& point) {
-    const Node* node = nodes;
-    while (node->axis != kLeaf)
-      node = &nodes[node->next + (point[node->axis] < node->plane ? 0 : 1)];
+  /// The same for one point, in a copy of nodes().
+  [[nodiscard]] GAUSPCC_SHARED static uint32_t box_of(const Node* nodes, const Point& point,
+                                                      uint32_t from = 0) {
+    const Node* node = nodes + from;
+    while (node->axis != kLeaf) node = &nodes[node->child_for(point)];
     return node->next;
   }
 
  private:
-  void split(size_t node, std::span<Point> points, size_t boxes);
+  static constexpr size_t kAbreast = 64;
+
+  void split(size_t node, std::span<Point> points, size_t boxes, size_t depth);
+  void find_boxes(std::span<const Point> points, uint32_t* boxes) const;
 
   std::vector<Node> nodes_;
   uint32_t boxes_ = 0;
+  size_t least_depth_ = SIZE_MAX;  // Of any leaf.
 };
 
 }  // namespace gauspcc

@@ -105,8 +105,8 @@ class TileValues {
   }
 
   // An encoder reads `values`; a decoder fills them.
-  template <class T>
-  void code_axis(size_t axis, std::span<T> values) {
+  template <class Value, class T = std::remove_const_t<Value>>
+  void code_axis(size_t axis, std::span<Value> values) {
     const uint32_t unused = Coder::kDecodes ? 0 : unused_mantissa_bits<T>(values);
     const Ranks<T> ranks{static_cast<int>(coder_.code_bits(unused, 6))};
     const bool single_precision = std::numeric_limits<T>::digits - ranks.unused <= 24;
@@ -151,23 +151,20 @@ class TileValues {
 
 }  // namespace
 
-Bytes encode_exact_values(const Positions& positions, std::span<const Row> rows,
-                          std::span<const Cell> cells, const Grid& grid) {
-  std::array<Column, 3> values;
+Bytes encode_exact_values(const Positions& positions, std::span<const Cell> cells,
+                          const Grid& grid) {
   bool plain = true;
-  for (size_t axis = 0; axis < 3; ++axis) {
-    values[axis] = positions[axis]->gather(rows);
-    if (!plain) continue;
-    Column points(values[axis].name, values[axis].type, rows.size());
+  for (size_t axis = 0; plain && axis < 3; ++axis) {
+    Column points(positions[axis]->name, positions[axis]->type, cells.size());
     write_points(cells, grid, axis, points, 0);
-    plain = points == values[axis];
+    plain = points == *positions[axis];
   }
   if (plain) return {};
 
   RangeEncoder encoder;
   TileValues tile(encoder, cells, grid);
   for (size_t axis = 0; axis < 3; ++axis) {
-    values[axis].visit([&](auto all) { tile.code_axis(axis, all); });
+    positions[axis]->visit([&](auto all) { tile.code_axis(axis, all); });
   }
   Bytes stream = encoder.finish();
   if (stream.empty()) stream.push_back(0);

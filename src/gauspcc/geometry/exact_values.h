@@ -7,9 +7,9 @@
 
 namespace gauspcc {
 
-/// `rows` says where in `positions` each of `cells` came from. Empty if write_points() is exact.
-[[nodiscard]] Bytes encode_exact_values(const Positions& positions, std::span<const Row> rows,
-                                        std::span<const Cell> cells, const Grid& grid);
+/// `positions` are those of `cells`, in the same order. Empty if write_points() is exact.
+[[nodiscard]] Bytes encode_exact_values(const Positions& positions, std::span<const Cell> cells,
+                                        const Grid& grid);
 
 /// Writes the positions of `cells` to `columns` from `first_row` on. Accepts an untrusted stream.
 void decode_exact_values(ByteSpan stream, std::span<const Cell> cells, const Grid& grid,

@@ -10,6 +10,7 @@ namespace {
 constexpr int kMaxDigitBits = 11;
 constexpr size_t kInsertionLimit = 24;
 constexpr size_t kItemsPerTask = 1 << 15;
+constexpr size_t kLookAhead = 32;
 
 struct [[gnu::packed, gnu::aligned(4)]] Item {
   uint64_t key;
@@ -67,23 +68,27 @@ void radix_sort(Item* items, Item* spare, Item* home, size_t count, int bits) {
 
 void sort_morton(std::span<const Cell> cells, const Cell& base, std::span<Row> rows) {
   if (rows.size() < 2) return;
-  std::vector<int> heights((rows.size() + kItemsPerTask - 1) / kItemsPerTask);
-  parallel_ranges(rows.size(), kItemsPerTask, [&](size_t begin, size_t end) {
-    int height = 0;
-    for (size_t i = begin; i < end; ++i) {
-      height = std::max(height, meeting_height(cells[rows[0]], cells[rows[i]], base));
-    }
-    heights[begin / kItemsPerTask] = height;
-  });
-  const int height = *std::max_element(heights.begin(), heights.end());
-  const int levels_below_key = std::max(height - kLevelsPerKey, 0);
-
+  // Reaching scattered cells is slow, so one pass both measures them and makes the likely keys.
   Buffer<Item> items(rows.size());
-  parallel_ranges(rows.size(), kItemsPerTask, [&](size_t begin, size_t end) {
-    for (size_t i = begin; i < end; ++i) {
-      items[i] = {morton_key(cells[rows[i]], base, levels_below_key), rows[i]};
-    }
-  });
+  const auto make_keys = [&](int levels_below) {
+    std::vector<int> heights((rows.size() + kItemsPerTask - 1) / kItemsPerTask);
+    parallel_ranges(rows.size(), kItemsPerTask, [&](size_t begin, size_t end) {
+      const Cell first = cells[rows[0]];
+      int height = 0;
+      for (size_t i = begin; i < end; ++i) {
+        __builtin_prefetch(&cells[rows[std::min(i + kLookAhead, end - 1)]]);
+        const Cell& cell = cells[rows[i]];
+        height = std::max(height, meeting_height(first, cell, base));
+        items[i] = {morton_key(cell, base, levels_below), rows[i]};
+      }
+      heights[begin / kItemsPerTask] = height;
+    });
+    return std::ranges::max(heights);
+  };
+  const int height = make_keys(0);
+  const int levels_below_key = std::max(height - kLevelsPerKey, 0);
+  if (levels_below_key > 0) make_keys(levels_below_key);
+
   radix_sort(items.data(), Buffer<Item>(rows.size()).data(), items.data(), items.size(),
              3 * (height - levels_below_key));
   std::transform(items.begin(), items.end(), rows.begin(), [](const Item& i) { return i.row; });

@@ -59,10 +59,8 @@ std::vector<size_t> group_in_boxes(std::span<const Cell> cells, std::span<Row> r
   });
   if (tree.size() == 1) return {0, rows.size()};
 
-  Buffer<uint32_t> boxes(rows.size());
-  parallel_ranges(rows.size(), size_t{1} << 16, [&](size_t begin, size_t end) {
-    for (size_t i = begin; i < end; ++i) boxes[i] = tree.box_of(point_of(cells[rows[i]]));
-  });
+  Buffer<uint32_t> boxes =
+      tree.boxes_of(rows.size(), [&](size_t i) { return point_of(cells[rows[i]]); });
   const Groups groups(boxes, tree.size());
   std::ranges::transform(groups.members, boxes.begin(), [&](Row i) { return rows[i]; });
   std::ranges::copy(boxes, rows.begin());

@@ -3,6 +3,7 @@
 #include "gauspcc/device/context/batches.h"
 #include "gauspcc/device/context/learning_table.h"
 #include "gauspcc/geometry/best/network.h"
+#include "gauspcc/geometry/context/learning.h"
 
 namespace gauspcc::device {
 
@@ -91,7 +92,7 @@ class BestNetwork {
       add_gradient(state_.first, state_.second_slopes, batch_size, item - kOfFirst,
                    best::kSecondStart);
     });
-    if (!backlog_.add(batch_size)) return;
+    if (!backlog_.add(batch_size, best::kLesson)) return;
     team_.sync();
     state_.table.learn(
         team_, 0, best::kLearningRows,
@@ -229,7 +230,7 @@ class BestNetwork {
   const Team& team_;
   const best::EmbeddingRow* rows_;
   State& state_;
-  best::Backlog backlog_;
+  context::Backlog backlog_;
 };
 
 }  // namespace gauspcc::device

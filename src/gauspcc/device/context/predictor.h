@@ -132,7 +132,9 @@ class ContextCoder {
   }
 
   GAUSPCC_SHARED void learn_lone(const Known& known, size_t batch_size, bool at_corner) {
-    if (!(at_corner ? corner_backlog_ : lone_backlog_).add(batch_size, known.level->size())) return;
+    if (!(at_corner ? corner_backlog_ : lone_backlog_)
+             .add(batch_size, context::lesson_for(known.level->size())))
+      return;
     const uint32_t table = first_lone_row(at_corner);
     const uint32_t first = context::kFirstRow[context::first_feature(known)];
     state_.lone.learn(
@@ -196,7 +198,7 @@ class ContextCoder {
   }
 
   GAUSPCC_SHARED void learn_full(const Known& known, size_t batch_size) {
-    if (!network_backlog_.add(batch_size, known.level->size())) return;
+    if (!network_backlog_.add(batch_size, context::lesson_for(known.level->size()))) return;
     state_.heads.learn(
         team_, 0, context::kHeads + context::kFamilies,
         [](uint32_t row, auto& /*gradient*/, bool is_zero) {

@@ -2,6 +2,8 @@
 
 #include "gauspcc/core/parallel.h"
 #include "gauspcc/geometry/best/predictor.h"
+#include "gauspcc/geometry/context/host_steps.h"
+#include "gauspcc/geometry/context/learning.h"
 #include "gauspcc/geometry/context/walk.h"
 #include "gauspcc/geometry/context/weights.h"
 
@@ -22,24 +24,19 @@ class TileCoder final : public BatchCoder {
   void code(const Known& known, std::span<const uint32_t> nodes, std::span<uint8_t> symbols,
             bool teaches) override {
     const size_t run = context::run_length(nodes.size(), lanes_.size());
-    const size_t groups = (nodes.size() + run - 1) / run;
     const size_t threads = std::clamp<size_t>(nodes.size() / kMinNodesPerThread, 1, threads_);
-
-    parallel_for(threads, [&](size_t thread) {
-      const size_t group = thread * groups / threads;
-      const size_t end = std::min((thread + 1) * groups / threads * run, nodes.size());
-      const size_t count = end - group * run;
-      predictor_.code(known, nodes.subspan(group * run, count), symbols.subspan(group * run, count),
-                      std::span(lanes_).subspan(group), run, thread, teaches);
+    context::share_runs(nodes.size(), run, threads, [&](size_t thread, size_t begin, size_t end) {
+      predictor_.code(known, nodes.subspan(begin, end - begin), symbols.subspan(begin, end - begin),
+                      std::span(lanes_).subspan(begin / run), run, thread, teaches);
     });
-    if (teaches && backlog_.add(nodes.size())) predictor_.learn();
+    if (teaches && backlog_.add(nodes.size(), kLesson)) predictor_.learn();
   }
 
  private:
   Lanes<Coder>& lanes_;
   size_t threads_;
   Predictor predictor_;
-  Backlog backlog_;
+  context::Backlog backlog_;
 };
 
 template <class Coder>

@@ -41,23 +41,9 @@ constexpr size_t kLearningRows = kHeadsStart / kRowWidth + kHeads;
 using WeightRow = nn::Vector<int16_t, kRowWidth>;
 using GradientRow = nn::Vector<int32_t, kRowWidth>;
 
-/// Counts the nodes that have taught since the weights last moved.
-class Backlog {
- public:
-  static constexpr size_t kLesson = 256;
-
-  /// Returns whether the weights move after this batch.
-  GAUSPCC_SHARED bool add(size_t batch_size) {
-    nodes_ += batch_size;
-    if (nodes_ < kLesson) return false;
-    nodes_ = 0;
-    return true;
-  }
-
- private:
-  size_t nodes_ = 0;
-};
-static_assert(((kMaxBatch + Backlog::kLesson) * kMaxActivation << context::kErrorBits) <= INT32_MAX,
+/// The weights move once this many nodes have taught.
+constexpr size_t kLesson = 256;
+static_assert(((kMaxBatch + kLesson) * kMaxActivation << context::kErrorBits) <= INT32_MAX,
               "a gradient must fit in 32 bits");
 static_assert(int64_t{kSecondWidth} * kMaxActivation * 32768 <= INT32_MAX, "a head's sum must fit");
 static_assert(kMaxPickedRows * 128 <= INT16_MAX, "a sum of rows must fit in 16 bits");

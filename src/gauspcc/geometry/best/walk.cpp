@@ -2,7 +2,7 @@
 
 #include "gauspcc/core/parallel.h"
 #include "gauspcc/core/wide_vectors.h"
-#include "gauspcc/geometry/context/schedule.h"
+#include "gauspcc/geometry/context/host_steps.h"
 #include "gauspcc/geometry/model.h"
 
 namespace gauspcc::best {
@@ -84,7 +84,8 @@ class Walker {
         truth_(truth),
         coder_(coder),
         here_(max_nodes),
-        above_(max_nodes) {
+        above_(max_nodes),
+        local_(max_nodes) {
     if (truth != nullptr && lattice == context::Lattice::kByFours)
       contents_ = true_contents(*truth);
   }
@@ -106,11 +107,7 @@ class Walker {
   // The steps of schedule_round().
 
   std::span<const uint32_t> interleaved(std::span<const uint32_t> nodes) {
-    interleaved_.resize(nodes.size());
-    context::interleave(nodes.size(), [&](size_t from, size_t to, size_t count) {
-      for (size_t i = 0; i < count; ++i) interleaved_[to + i] = nodes[from + 8 * i];
-    });
-    return interleaved_;
+    return context::interleave_into(interleaved_, nodes);
   }
 
   std::span<const uint32_t> taking_part(std::span<const uint32_t> nodes) {
@@ -133,8 +130,8 @@ class Walker {
       const context::Node node = here_.level.node(nodes[i]);
       known_.nodes.codes[nodes[i]] = symbols[i];
       settle(here_.site[nodes[i]], node, height_, known_.round, symbols[i]);
-      local_.add(nodes[i], node, symbols[i], [](uint8_t& byte, auto rule) { byte = rule(byte); });
     }
+    local_.add(here_.level, nodes, known_.nodes.codes);
     history_.add(here_.level, nodes, known_.nodes.codes);
   }
 
@@ -157,10 +154,8 @@ class Walker {
     const size_t size = here_.level.size();
     levels_[depth_].assign(size, 0);
     history_.start_level(depth_);
-    local_counts_.assign(context::LocalPlanes::bytes_for(size), 0);
-    local_ = context::LocalPlanes(local_counts_.data(), size);
-    known_ = {{&here_.level, &history_, &local_, levels_[depth_], lattice_, height_,
-               context::growth_class(above_.level.size(), size)},
+    known_ = {{&here_.level, &history_, local_.start_level(size), levels_[depth_], lattice_,
+               height_, context::growth_class(above_.level.size(), size)},
               here_.sites(),
               round,
               depth_};
@@ -179,8 +174,7 @@ class Walker {
   Storey here_;
   Storey above_;
   context::AxisHistory history_;
-  Bytes local_counts_;
-  context::LocalPlanes local_;
+  context::LocalCounts local_;
   Known known_{};
   Buffer<uint32_t> interleaved_;
   Buffer<uint32_t> picked_;

@@ -1,6 +1,6 @@
 #include "gauspcc/geometry/context/context_model.h"
 
-#include "gauspcc/core/parallel.h"
+#include "gauspcc/geometry/context/host_steps.h"
 #include "gauspcc/geometry/context/learning.h"
 #include "gauspcc/geometry/context/lone_predictor.h"
 #include "gauspcc/geometry/context/network_predictor.h"
@@ -49,13 +49,12 @@ class TileCoder final : public BatchCoder {
   void deal(const Batch& batch, CodeRun code_run) {
     const size_t size = batch.nodes.size();
     const size_t run = run_length(size, lanes_.size());
-    const size_t groups = (size + run - 1) / run;
     const size_t threads = std::clamp<size_t>(size / kMinNodesPerThread, 1, threads_);
-    parallel_for(threads, [&](size_t thread) {
-      for (size_t i = thread * groups / threads; i < (thread + 1) * groups / threads; ++i) {
+    share_runs(size, run, threads, [&](size_t thread, size_t begin, size_t end) {
+      for (size_t first = begin; first < end; first += run) {
         Batch part = batch;
-        part.nodes = batch.nodes.subspan(i * run, std::min(run, size - i * run));
-        code_run(lanes_[i], part, thread);
+        part.nodes = batch.nodes.subspan(first, std::min(run, end - first));
+        code_run(lanes_[first / run], part, thread);
       }
     });
   }
@@ -65,7 +64,7 @@ class TileCoder final : public BatchCoder {
     deal(batch, [&](LaneGroup<Coder>& lanes, const Batch& part, size_t thread) {
       predictor.code(lanes, part, thread);
     });
-    if (backlog.add(batch.nodes.size(), batch.known.level->size())) {
+    if (backlog.add(batch.nodes.size(), lesson_for(batch.known.level->size()))) {
       lesson_ = [&predictor] { predictor.learn(); };
     }
   }

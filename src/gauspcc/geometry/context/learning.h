@@ -16,13 +16,17 @@ constexpr size_t kLargeLevel = 2048;
 static_assert(((kMaxBatch + kLearnRarely) * nn::kMaxHidden << kErrorBits) <= INT32_MAX,
               "a gradient must fit in 32 bits");
 
+GAUSPCC_SHARED inline size_t lesson_for(size_t level_size) {
+  return level_size < kLargeLevel ? kLearnRarely : kLearnOften;
+}
+
 /// Counts the nodes that one table of weights has yet to learn from.
 class Backlog {
  public:
-  /// Returns whether the table learns after this batch.
-  GAUSPCC_SHARED bool add(size_t batch_size, size_t level_size) {
+  /// Returns whether the table learns after this batch, having waited for `lesson` nodes.
+  GAUSPCC_SHARED bool add(size_t batch_size, size_t lesson) {
     nodes_ += batch_size;
-    if (nodes_ < (level_size < kLargeLevel ? kLearnRarely : kLearnOften)) return false;
+    if (nodes_ < lesson) return false;
     nodes_ = 0;
     return true;
   }

@@ -1,7 +1,7 @@
 #include "gauspcc/geometry/context/walk.h"
 
 #include "gauspcc/core/error.h"
-#include "gauspcc/core/parallel.h"
+#include "gauspcc/geometry/context/host_steps.h"
 #include "gauspcc/geometry/model.h"
 
 namespace gauspcc::context {
@@ -10,8 +10,9 @@ namespace {
 // The steps of schedule_level().
 class LevelSteps {
  public:
-  LevelSteps(const Known& known, AxisHistory& history, const uint8_t* truth, BatchCoder& coder)
-      : known_(known), history_(history), truth_(truth), coder_(coder) {}
+  LevelSteps(const Known& known, AxisHistory& history, LocalCounts& local, const uint8_t* truth,
+             BatchCoder& coder)
+      : known_(known), history_(history), local_(local), truth_(truth), coder_(coder) {}
 
   Probability code_branching() {
     NoiseSurvey survey;
@@ -33,11 +34,7 @@ class LevelSteps {
   }
 
   std::span<const uint32_t> interleaved(std::span<const uint32_t> nodes) {
-    picked_.resize(nodes.size());
-    interleave(nodes.size(), [&](size_t from, size_t to, size_t count) {
-      for (size_t i = 0; i < count; ++i) picked_[to + i] = nodes[from + 8 * i];
-    });
-    return picked_;
+    return interleave_into(picked_, nodes);
   }
   std::span<const uint32_t> uncoded(std::span<const uint32_t> nodes) {
     picked_.clear();
@@ -54,24 +51,16 @@ class LevelSteps {
       if (which == 0) coder_.learn();
       // The history goes with the lighter task.
       if (which == (sees_local ? 0 : 1)) history_.add(*known_.level, nodes, known_.codes);
-      if (which == 1 && sees_local) count_local(nodes);
+      if (which == 1 && sees_local) local_.add(*known_.level, nodes, known_.codes);
     };
     parallel_ranges(2, nodes.size() < kMaxBatch / 4 ? 2 : 1, [&](size_t first, size_t last) {
       for (size_t which = first; which < last; ++which) task(which);
     });
   }
 
-  void count_local(std::span<const uint32_t> nodes) const {
-    const LocalPlanes local = *known_.local;
-    for (const uint32_t index : nodes) {
-      const Node node = known_.level->node(index);
-      local.add(index, node, known_.codes[index],
-                [](uint8_t& byte, auto rule) { byte = rule(byte); });
-    }
-  }
-
   Known known_;
   AxisHistory& history_;
+  LocalCounts& local_;
   const uint8_t* truth_;
   BatchCoder& coder_;
   Buffer<uint32_t> picked_;
@@ -85,9 +74,8 @@ std::vector<Bytes> walk(size_t depth, size_t max_nodes, Lattice lattice, const O
   Level level(max_nodes);
   Level above(max_nodes);
   AxisHistory history;
-  Bytes local_counts;
-  LocalPlanes local;
   const bool sees_local = lattice == Lattice::kNone;
+  LocalCounts local(sees_local ? max_nodes : 0);
   for (size_t i = 0; i < depth; ++i) {
     if (i > 0) {
       std::swap(level, above);
@@ -96,18 +84,15 @@ std::vector<Bytes> walk(size_t depth, size_t max_nodes, Lattice lattice, const O
     Bytes& codes = levels[i];
     codes.assign(level.size(), 0);
     history.start_level(i);
-    if (sees_local) {
-      local_counts.assign(LocalPlanes::bytes_for(level.size()), 0);
-      local = LocalPlanes(local_counts.data(), level.size());
-    }
     const Known known{&level,
                       &history,
-                      sees_local ? &local : nullptr,
+                      sees_local ? local.start_level(level.size()) : nullptr,
                       codes,
                       lattice,
                       static_cast<unsigned>(depth - 1 - i),
                       growth_class(above.size(), level.size())};
-    LevelSteps steps(known, history, truth != nullptr ? truth->levels[i].data() : nullptr, coder);
+    LevelSteps steps(known, history, local, truth != nullptr ? truth->levels[i].data() : nullptr,
+                     coder);
     schedule_level(known, steps);
     check_decoded_level(codes, max_nodes);
   }
