@@ -27,6 +27,14 @@ void require_replaceable(const std::filesystem::path& path, Overwrite overwrite)
   if (overwrite == Overwrite::kNo) fail(ErrorKind::kIo, "already exists (--force replaces it)");
 }
 
+// The file is whole by now, so a folder that cannot be read or synced is no failure.
+void sync_names(const std::filesystem::path& folder) {
+  const int descriptor = open((folder / ".").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor < 0) return;
+  fsync(descriptor);
+  close(descriptor);
+}
+
 }  // namespace
 
 InputFile::InputFile(const std::filesystem::path& path)
@@ -80,12 +88,14 @@ void OutputFile::write_at(uint64_t offset, ByteSpan bytes) const {
   write_fully(descriptor_, offset, bytes);
 }
 
-void OutputFile::commit() {
+void OutputFile::commit(Sync sync) {
+  if (sync == Sync::kYes && fsync(descriptor_) != 0) fail_io("write");
   if (draft_.empty()) name_draft(descriptor_, draft_ = draft_name(path_.parent_path()));
   if (close(std::exchange(descriptor_, -1)) != 0) fail_io("write");
   require_replaceable(path_, overwrite_);
   if (rename(draft_.c_str(), path_.c_str()) != 0) fail_io("create");
   draft_.clear();
+  if (sync == Sync::kYes) sync_names(path_.parent_path());
 }
 
 void require_writable(const std::filesystem::path& path, Overwrite overwrite) {
@@ -95,7 +105,7 @@ void require_writable(const std::filesystem::path& path, Overwrite overwrite) {
 void write_file(const std::filesystem::path& path, ByteSpan bytes, Overwrite overwrite) {
   OutputFile file(path, overwrite);
   file.write_at(0, bytes);
-  file.commit();
+  file.commit(Sync::kYes);
 }
 
 }  // namespace gauspcc

@@ -35,6 +35,9 @@ class InputFile {
 
 enum class Overwrite : bool { kNo, kYes };
 
+/// Whether to wait for the disk, so that the file outlasts a power cut.
+enum class Sync : bool { kNo, kYes };
+
 /// A file that appears under its name whole, at commit(), or not at all.
 class OutputFile {
  public:
@@ -46,7 +49,7 @@ class OutputFile {
 
   /// Threads may call this at once, for different ranges.
   void write_at(uint64_t offset, ByteSpan bytes) const;
-  void commit();
+  void commit(Sync sync = Sync::kNo);
 
  private:
   std::filesystem::path path_;
@@ -58,6 +61,7 @@ class OutputFile {
 /// Throws unless an OutputFile could be made at `path`; lets a long job fail before it starts.
 void require_writable(const std::filesystem::path& path, Overwrite overwrite);
 
+/// Waits for the disk.
 void write_file(const std::filesystem::path& path, ByteSpan bytes, Overwrite overwrite);
 
 }  // namespace gauspcc

@@ -34,7 +34,7 @@ void write_draft(const Draft& draft, const std::filesystem::path& path, Overwrit
     file.write_at(offset, draft.pieces[i].read());
     offset += draft.pieces[i].size();
   });
-  file.commit();
+  file.commit(Sync::kYes);  // Its source may be deleted next.
 }
 
 }  // namespace
