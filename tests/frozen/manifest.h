@@ -25,13 +25,24 @@ inline std::vector<std::string> frozen_names() {
   return names;
 }
 
-/// The one model that the frozen files need and that is not built in.
+/// The two models that the frozen files need and that are not built in.
 inline const Model& custom_model() {
   static const std::unique_ptr<Model> model = load_model(read_file(frozen_path("custom.gspm")));
   return *model;
 }
+inline const Model& bare_model() {
+  static const std::unique_ptr<Model> model = load_model(read_file(frozen_path("bare.gspm")));
+  return *model;
+}
 
-inline Cloud decode_frozen(ByteSpan file) { return decode(file, {.model = &custom_model()}); }
+inline const Model& frozen_model_for(const Header& header) {
+  return header.model == bare_model().identity() ? bare_model() : custom_model();
+}
+
+inline Cloud decode_frozen(ByteSpan bytes) {
+  const CodedFile file(bytes);
+  return decode(file, {.model = &frozen_model_for(file.header())});
+}
 
 /// zlib's, which every language has; a cross compiler comes without the library.
 inline uint32_t crc32(ByteSpan bytes) {

@@ -27,7 +27,8 @@ const Model& untrained_model() {
 
 const Model& model_for(const Header& header) {
   if (const Model* built_in = built_in_model(header.model)) return *built_in;
-  return header.model == untrained_model().identity() ? untrained_model() : testing::custom_model();
+  return header.model == untrained_model().identity() ? untrained_model()
+                                                      : testing::frozen_model_for(header);
 }
 
 // With every checksum but those of the decoded values.

@@ -18,12 +18,12 @@ async function assertSamePly(file: string, model?: string): Promise<void> {
 
 const frozen = join(root, "tests/frozen/files");
 const manifest = readFileSync(join(frozen, "manifest.txt"), "utf8").trim().split("\n");
-const customModel = join(frozen, "custom.gspm");
 
 for (const name of new Set(manifest.map((line) => line.split(" ")[0]))) {
   test(`frozen ${name}`, async () => {
     const file = join(frozen, name);
-    const options = { workers: 0, model: readFileSync(customModel) };
+    const model = join(frozen, name.startsWith("bare-") ? "bare.gspm" : "custom.gspm");
+    const options = { workers: 0, model: readFileSync(model) };
     const { header, columns } = await decode(readFileSync(file), options);
     const digest = (bytes: NodeJS.ArrayBufferView) => crc32(bytes).toString(16).padStart(8, "0");
     const lines = [
@@ -40,7 +40,7 @@ for (const name of new Set(manifest.map((line) => line.split(" ")[0]))) {
       .filter((line) => line.startsWith(`${name} `))
       .map((line) => line.slice(name.length + 1).replace(/^(attachment .*) \w+$/, "$1"));
     assert.deepEqual(lines, expected);
-    await assertSamePly(file, customModel);
+    await assertSamePly(file, model);
   });
 }
 

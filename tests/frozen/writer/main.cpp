@@ -33,8 +33,16 @@ int main() try {
   using namespace gauspcc;
   using namespace gauspcc::testing;
   create_directories(frozen_path(""));
-  const std::filesystem::path model = frozen_path("custom.gspm");
-  if (!exists(model)) write_file(model, small_model_file(), Overwrite::kNo);
+  const auto freeze_model = [](const std::string& name, const SmallModelShape& shape) {
+    if (!exists(frozen_path(name)))
+      write_file(frozen_path(name), small_model_file(shape), Overwrite::kNo);
+  };
+  freeze_model("custom.gspm", {});
+  freeze_model("bare.gspm", {.channels = 3,
+                             .kernel = 1,
+                             .neighbour_prior = false,
+                             .low_bits_first = true,
+                             .widths = {2, 5, 1}});
   for (const Sample& sample : frozen_samples()) freeze(sample);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -83,6 +83,8 @@ void add_models(Samples& samples) {
   samples.push_back({"custom-few", points(sheet(100)), {.model = &custom_model()}});
   samples.push_back(
       {"custom-lanes", points(uniform_cells(3000, 1 << 15)), {.model = &custom_model()}});
+  // The other setting of each choice that the paper's architecture has.
+  samples.push_back({"bare-few", points(sheet(100)), {.model = &bare_model()}});
 }
 
 void add_layouts(Samples& samples) {
@@ -114,6 +116,15 @@ void add_layouts(Samples& samples) {
   attach(extras, mesh);
   mesh.attachments.push_back({"notes", {0, 255, 128}, false});
   samples.push_back({"attachments", mesh});
+
+  Cloud listed = points<float>({{0, 0, 0}, {1, 2, 3}});
+  formats::ply::Extras lists;
+  lists.before.push_back({{"camera", 1, {{"zoom", ScalarType::kInt16}}}, {7, 1}});
+  lists.vertex_lists = {{"vertex", 2, {{"seen_by", ScalarType::kUInt8, true, ScalarType::kUInt16}}},
+                        {0, 0, 2, 0, 8, 9}};
+  lists.list_places = {1};
+  attach(lists, listed);
+  samples.push_back({"vertex-lists", listed});
 }
 
 void add_position_values(Samples& samples) {
