@@ -32,6 +32,11 @@ TEST_F(Npy, WritesAMatrixUnlessNamesOrTypesWouldBeLost) {
   EXPECT_EQ(through(cloud, "a.npy"), cloud);
 }
 
+TEST_F(Npy, ReadsTheNamesOfVersionOneAsLatin1) {
+  const std::string fields = "[('x', '|u1'), ('y', '|u1'), ('z', '|u1'), ('h\xf6he \xb0', '|u1')]";
+  EXPECT_EQ(names_of(read("a.npy", npy(fields, false, "(1,)", "1234"))), "x y z höhe °");
+}
+
 TEST_F(Npy, NamesTheCause) {
   EXPECT_TRUE(rejects("a.npy", npy("'|O'", false, "(1, 3)", ""), "holds the type '|O'"));
   EXPECT_TRUE(rejects("a.npy", npy("'<f4'", false, "(3, 9000)", ""), "has the shape (3, 9000)"));
@@ -52,6 +57,28 @@ TEST_F(LidarScan, TellsKittiFromNuScenes) {
   EXPECT_EQ(values_of(five, "x"), values_of(four, "x"));
   EXPECT_TRUE(rejects("a.bin", kitti.substr(4), "not a multiple of 16"));
   EXPECT_TRUE(rejects("a.bin", "this is not scan", "is not a LiDAR scan"));
+}
+
+TEST_F(LidarScan, DoesNotTakeVoxelsForLaserNumbers) {
+  std::string voxels;
+  for (int i = 0; i < 100; ++i) voxels += packed(static_cast<float>(i), 2.0F, 3.0F, 0.0F);
+  EXPECT_EQ(values_of(read("a.bin", voxels), "y"), Numbers(100, 2));
+}
+
+TEST_F(LidarScan, RefusesRecordsOfAnotherWidth) {
+  for (const size_t width : {3, 4, 5, 6, 7}) {
+    std::string scan;
+    for (int i = 0; i < 400; ++i) {
+      const float angle = 0.01F * static_cast<float>(i);
+      scan += packed(20 * std::cos(angle), 20 * std::sin(angle), -1.7F, 0.3F, 0.1F, 0.2F, 0.4F)
+                  .substr(0, width * sizeof(float));
+    }
+    if (width == 4) {
+      EXPECT_EQ(read("a.bin", scan).rows, 400);
+    } else {
+      EXPECT_TRUE(rejects("a.bin", scan, fmt::format("have {} floats a point", width)));
+    }
+  }
 }
 
 }  // namespace

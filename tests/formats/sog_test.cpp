@@ -1,5 +1,6 @@
 #include "formats/fixtures.h"
 #include "gauspcc/formats/sog/codebook.h"
+#include "gauspcc/formats/sog/image.h"
 #include "gauspcc/formats/sog/merge_costs.h"
 #include "gauspcc/formats/sog/split_tree.h"
 #include "gauspcc/formats/sog/zip.h"
@@ -100,10 +101,36 @@ TEST_F(SogFolder, ReadsAsAFolderAsItsMetaOrZippedWithItsFolder) {
   EXPECT_EQ(read_cloud(folder / "scene.zip"), bundled);
 }
 
+TEST_F(SogFolder, NeverPicksOrMixesTheScenesOfAZip) {
+  std::vector<ZipEntry> two = entries;
+  for (const ZipEntry& entry : entries) two.push_back({"other/" + entry.name, entry.bytes});
+  write_file(folder / "two.zip", zipped(two), Overwrite::kNo);
+  EXPECT_TRUE(rejects("b.sog", get("two.zip"), "holds 2 scenes, such as 'scene/' and 'other/"));
+
+  entries.insert(entries.begin(), {"old/sh0.webp", entries[4].bytes});
+  write_file(folder / "one.zip", zipped(entries), Overwrite::kNo);
+  EXPECT_EQ(read_cloud(folder / "one.zip"), bundled);
+}
+
+TEST_F(SogFolder, TakesWholeNumbersWithAPoint) {
+  EXPECT_EQ(read("meta.json", meta_with("\"count\":100", "\"count\":100.0")), bundled);
+}
+
+TEST_F(SogFolder, RefusesPixelsThatMeanNothing) {
+  EXPECT_TRUE(rejects("meta.json", meta_with("\"count\":64", "\"count\":63"),
+                      "shN_labels.webp: has the label 63, but the palette has 63 entries"));
+  write_file(folder / "quats.webp", encode_webp({10, Buffer<Pixel>(100, Pixel{1, 2, 3, 251})}),
+             Overwrite::kYes);
+  EXPECT_TRUE(rejects("meta.json", meta, "quats.webp: does not hold packed rotations"));
+}
+
 TEST_F(SogFolder, NamesThePlaceAndTheCause) {
   const std::pair<std::string, std::string> cases[] = {
       {meta_with("\"count\":100", "\"count\":5000"), "pixels, too small for the count"},
       {meta_with("\"count\":100", "\"count\":4000000000"), "claims 4000000000 splats"},
+      {meta_with("\"count\":100", "\"count\":2000000"), "must take at least 28537"},
+      {meta_with("\"codebook\":[", "\"codebook\":[\"1\","), "/scales/codebook/0 is not a number"},
+      {std::string(2 << 20, '['), "it has over 1048576 bytes"},
       {meta_with("\"count\":100", "\"count\":-1"), "/count is not a whole number"},
       {meta_with("\"version\":2", "\"version\":3"), "is SOG version 3"},
       {meta_with("\"bands\":1", "\"bands\":2"), "shN_centroids.webp: has 1 SH bands"},

@@ -180,6 +180,28 @@ TEST_F(Export, SpzFitsItsStepToTheSceneAndNeverWraps) {
   EXPECT_LT(report.position_error, std::exp(-9) / 16);
 }
 
+TEST_F(Export, NeverWritesAFileTooSmallToBeRead) {
+  Cloud scene;
+  const formats::ImportedSplats splats(scene, 400'000, 3);
+  for (Column& column : scene.columns) std::ranges::fill(column.values<float>(), 0.0F);
+  EXPECT_EQ(through(scene, "a.sog").rows, scene.rows);
+  EXPECT_LT(report.bytes, 8000);
+  EXPECT_TRUE(fails_with("write version 3", [&] { write(scene, "a.spz", {.spz_version = 4}); }));
+  EXPECT_EQ(through(scene, "a.spz").rows, scene.rows);
+}
+
+TEST_F(Export, RefusesAnSpzHeaderThatCannotBeRight) {
+  constexpr uint32_t kCount = 3'000'000;
+  const auto file = [&](uint8_t fractional_bits) {
+    std::string bytes = "NGSP" + packed(4U, kCount, uint8_t{0}, fractional_bits, uint8_t{0},
+                                        uint8_t{5}, 32U, 0U, 0U, 0U);
+    for (const uint64_t width : {9, 1, 3, 3, 4}) bytes += packed(uint64_t{1000}, kCount * width);
+    return bytes + std::string(5000, '\0');
+  };
+  EXPECT_TRUE(rejects("a.spz", file(12), "claims 3000000 splats in only 5112 bytes"));
+  EXPECT_TRUE(rejects("a.spz", file(200), "200 fractional bits"));
+}
+
 TEST_F(Export, CountsClippedValues) {
   Cloud scene = random_scene(10, 1);
   floats(scene, "f_dc_0")[0] = floats(scene, "f_dc_2")[9] = -20;
@@ -209,11 +231,12 @@ TEST_F(Export, ReadsEarlyCompressedPlyWithoutColourBounds) {
       text += fmt::format("property float {}{}\n", bound, axis);
   }
   text += "element vertex 1\n";
-  for (const char* word : {"position", "rotation", "scale", "color"}) {
+  for (const char* word : {"position", "rotation", "scale", "color", "label"}) {
     text += fmt::format("property uint packed_{}\n", word);
   }
   const Cloud scene =
-      read("a.ply", text + "end_header\n1 2 3 4 5 6 -3 -3 -3 0 0 0\n2047 0 0 65280");
+      read("a.ply", text + "end_header\n1 2 3 4 5 6 -3 -3 -3 0 0 0\n2047 0 0 65280 7");
+  EXPECT_EQ(values_of(scene, "packed_label"), Numbers{7});
   EXPECT_EQ(values_of(scene, "x"), Numbers{1});
   EXPECT_EQ(values_of(scene, "z"), Numbers{6});
   EXPECT_NEAR(values_of(scene, "f_dc_2")[0], 0.5 / kShC0, 1e-6);

@@ -76,6 +76,16 @@ TEST_F(Text, KeepsEveryWrittenDigit) {
   EXPECT_EQ(cloud.find("time")->values<int64_t>()[0], 1700000000123456789);
 }
 
+TEST_F(Text, KeepsValuesAtTheEndsOfATypesRange) {
+  const Cloud cloud = read("a.csv",
+                           "x,y,z,chance,time,low\n1,2,3,1e-70,-9223372036854775808,-2147483649\n"
+                           "1,2,3,0.5,1700000000123456789,0");
+  EXPECT_EQ(values_of(cloud, "chance"), (Numbers{1e-70, 0.5}));
+  EXPECT_EQ(values_of(cloud, "low"), (Numbers{-2147483649, 0}));
+  ASSERT_EQ(cloud.find("time")->type, ScalarType::kInt64);
+  EXPECT_EQ(cloud.find("time")->values<int64_t>()[1], 1700000000123456789);
+}
+
 TEST_F(Text, RestoresAScene) {
   Cloud scene = random_scene(5000, 1);
   std::ranges::fill(floats(scene, "f_rest_0"), 0.0F);
@@ -88,6 +98,8 @@ TEST_F(Text, WritesAHeaderOnlyWhereItIsNeeded) {
   EXPECT_EQ(get("a.xyz"), "1.5 2 3\n");
   write(read("a.csv", "id,x,y,z\n7,1,2,3"), "a.txt");
   EXPECT_EQ(get("a.txt"), "# x y z id\n1 2 3 7\n");
+  write(read("a.csv", "x,y,z,red,green,blue\n1,2,3,300,5,6"), "a.xyz");
+  EXPECT_EQ(get("a.xyz"), "# x y z red green blue\n1 2 3 300 5 6\n");
 }
 
 TEST_F(Text, NamesStayTextInASpreadsheet) {

@@ -32,11 +32,31 @@ Bytes written(const Cloud& cloud, std::string_view name, WriteOptions options = 
   return read_file(scratch(name));
 }
 
+void put(std::string_view name, ByteSpan content) {
+  std::ofstream(scratch(name), std::ios::binary) << text_of(content);
+}
+
+// `encode` leaves packed records in the file, and reads them by range or by row.
+void require_same_when_opened(std::string_view name, const Cloud& cloud) {
+  require_success("what can be read can be opened", [&] {
+    const Table table = open_source(scratch(name)).table;
+    std::vector<Row> rows(cloud.rows);
+    std::iota(rows.begin(), rows.end(), 0);
+    require(table.outline.rows == cloud.rows &&
+                table.read(0, cloud.rows).columns == cloud.columns &&
+                table.gather(rows).columns == cloud.columns,
+            "an opened file has the same values");
+  });
+}
+
 void read_as(std::string_view name, ByteSpan input) {
   constexpr size_t kMostRowsToConvert = 300;
-  std::ofstream(scratch(name), std::ios::binary) << text_of(input);
+  put(name, input);
+  const bool has_records = name.ends_with(".ply") || name.ends_with(".npy");
+  if (has_records) refuses([&] { static_cast<void>(open_source(scratch(name))); });
   const Cloud cloud = read_cloud(scratch(name));
   require_well_formed(cloud);
+  if (has_records) require_same_when_opened(name, cloud);
   // The writers meet odd values too, but they are slow, so only from some inputs.
   const uint32_t choice = checksum(input);
   if (choice % 4 == 0 && cloud.rows <= kMostRowsToConvert) convert(cloud, choice / 4);
@@ -113,7 +133,8 @@ constexpr const char* kSogEntries[] = {"meta.json",          "means_l.webp",   "
                                        "quats.webp",         "scales.webp",    "sh0.webp",
                                        "shN_centroids.webp", "shN_labels.webp"};
 
-// An input that is no ZIP is meta.json and then the images, which are zipped to pass the CRCs.
+// An input that is no ZIP is meta.json and then the images, which are zipped to pass the CRCs,
+// or left as a folder.
 void run_sog(ByteSpan input) {
   std::string_view rest = text_of(input);
   if (rest.starts_with("PK")) return read_as("a.sog", input);
@@ -122,7 +143,9 @@ void run_sog(ByteSpan input) {
     entries.push_back({name, copy_of(rest.substr(0, rest.find("RIFF", 1)))});
     rest.remove_prefix(entries.back().bytes.size());
   }
-  read_as("a.sog", zipped(entries));
+  if (checksum(input) % 8 != 1) return read_as("a.sog", zipped(entries));
+  for (const auto& entry : entries) put(entry.name, entry.bytes);
+  require_well_formed(read_cloud(scratch("meta.json")));
 }
 
 Seeds sog_seeds() {
@@ -157,7 +180,10 @@ void run_records(ByteSpan input) {
 }
 
 Seeds records_seeds() {
-  return {written(random_scene(3, 0), "a.splat"), copy_of(testing::packed(1.5F, -2.0F, 3.0F, 0.5F)),
+  std::string long_scan;  // Enough for the width of its records to be judged.
+  for (int i = 0; i < 256; ++i) long_scan += testing::packed(1.5F, -2.0F, 3.0F, 0.5F);
+  return {copy_of(long_scan), written(random_scene(3, 0), "a.splat"),
+          copy_of(testing::packed(1.5F, -2.0F, 3.0F, 0.5F)),
           copy_of(testing::packed(1.5F, -2.0F, 3.0F, 0.5F, 31.0F))};
 }
 
@@ -201,8 +227,14 @@ void convert(const Cloud& cloud, uint32_t choice) {
   constexpr std::string_view kNames[] = {
       "b.ply", "b.compressed.ply", "b.spz", "b.sog", "b.splat", "b.glb", "b.npy", "b.csv", "b.xyz"};
   const std::string_view name = kNames[choice % std::size(kNames)];
+  const uint32_t variant = choice / std::size(kNames);
+  WriteOptions options{.overwrite = Overwrite::kYes};
+  options.ascii = name == "b.ply" && (variant & 1) != 0;
+  options.original_layout = name == "b.ply" && (variant & 6) == 6;
+  if (name == "b.spz" && (variant & 1) != 0) options.spz_version = 4;
+  if ((variant & 24) == 24) options.frame = Frame{{'L', 'F', 'U'}};
   WriteReport report;
-  refuses([&] { report = write_cloud(cloud, scratch(name), {.overwrite = Overwrite::kYes}); });
+  refuses([&] { report = write_cloud(cloud, scratch(name), options); });
   if (name == "b.glb" || report.bytes == 0) return;
   require_success("what is written can be read", [&] {
     require(read_cloud(scratch(name)).rows == report.rows, "every written row is read");

@@ -173,7 +173,12 @@ std::string header_text(const Header& header) {
       text += fmt::format("{} {}\n", type_name(property.type), one_word(property.name));
     }
   }
-  return text + "end_header\n";
+  text += "end_header\n";
+  if (text.size() > kMaxHeaderBytes) {
+    fail(ErrorKind::kLimit, "its comments and names would make a header longer than {} bytes",
+         kMaxHeaderBytes);
+  }
+  return text;
 }
 
 }  // namespace gauspcc::formats::ply

@@ -13,6 +13,11 @@ using Json = nlohmann::json;
 class Fields {
  public:
   explicit Fields(std::string_view text) {
+    // Parsed, JSON takes many times its size. A real one has about 15 KB.
+    constexpr size_t kMostBytes = 1 << 20;
+    if (text.find_last_not_of(' ') + 1 > kMostBytes) {
+      fail(ErrorKind::kLimit, "is not a SOG scene's meta.json: it has over {} bytes", kMostBytes);
+    }
     try {
       root_ = Json::parse(text);
     } catch (const Json::exception& error) {
@@ -30,9 +35,10 @@ class Fields {
   }
 
   [[nodiscard]] uint64_t whole(const std::string& path, uint64_t last) const {
-    const auto value = at(path, &Json::is_number_unsigned, "a whole number").get<uint64_t>();
-    if (value > last) bad_data("{} is {}; the most is {}", path, value, last);
-    return value;
+    const double value = number(path);
+    if (value < 0 || value != std::floor(value)) bad_data("{} is not a whole number", path);
+    if (value > static_cast<double>(last)) bad_data("{} is {}; the most is {}", path, value, last);
+    return static_cast<uint64_t>(value);
   }
 
   [[nodiscard]] std::string text(const std::string& path) const {
@@ -43,7 +49,9 @@ class Fields {
   [[nodiscard]] ByteTable codebook(const std::string& group) const {
     const Json& entries = at(group + "/codebook", &Json::is_array, "a list");
     return byte_table([&](size_t i) {
-      return i < entries.size() && entries[i].is_number() ? entries[i].get<double>() : NAN;
+      if (i >= entries.size() || entries[i].is_null()) return double{NAN};
+      if (!entries[i].is_number()) bad_data("{}/codebook/{} is not a number", group, i);
+      return entries[i].get<double>();
     });
   }
 

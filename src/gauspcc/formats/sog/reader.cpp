@@ -13,18 +13,18 @@ namespace {
 using namespace sog;
 using Load = std::function<Bytes(const std::string& name)>;
 
-std::vector<Image> load_images(const Meta& meta, const Load& load) {
-  // A WebP of one colour is tiny at any size, so only plausibility bounds the count.
-  constexpr uint64_t kMostSplatsPerByte = 1024;
+std::vector<Bytes> load_files(const Meta& meta, const Load& load) {
+  std::vector<Bytes> files(meta.files.size());
+  for (size_t role = 0; role < files.size(); ++role) {
+    files[role] = at_place(meta.files[role], [&] { return load(meta.files[role]); });
+  }
+  return files;
+}
+
+std::vector<Image> decode_images(const Meta& meta, std::vector<Bytes> files, uint64_t disk_bytes) {
   constexpr uint64_t kPixelsAlwaysAllowed = 4 << 20;
-  std::vector<Bytes> files;
-  uint64_t bytes = 0;
-  for (const std::string& name : meta.files) {
-    bytes += files.emplace_back(at_place(name, [&] { return load(name); })).size();
-  }
-  if (meta.count / kMostSplatsPerByte > bytes) {
-    bad_data("claims {} splats, but its images have only {} bytes", meta.count, bytes);
-  }
+  const bool degree_unstated = files.size() > kPalette && meta.sh_degree == 0;
+  require_least_file_bytes(meta.count, degree_unstated ? kMaxShDegree : meta.sh_degree, disk_bytes);
   std::vector<Image> images(files.size());
   parallel_for(files.size(), [&](size_t role) {
     const uint64_t needed = role == kPalette ? 0 : meta.count;
@@ -57,8 +57,11 @@ void unpack_means(const Meta& meta, const std::vector<Image>& images,
   });
 }
 
-Quaternion rotation_of(const Pixel& pixel) {
-  if (pixel[3] < kFirstRotationMode) return {1, 0, 0, 0};
+Quaternion rotation_of(const Meta& meta, const Pixel& pixel) {
+  if (pixel[3] < kFirstRotationMode) {
+    bad_data("{}: does not hold packed rotations: it has an alpha of {}, below {}",
+             printable(meta.files[kRotations]), pixel[3], kFirstRotationMode);
+  }
   SmallestThree small{static_cast<uint32_t>(pixel[3] - kFirstRotationMode)};
   for (size_t i = 0; i < 3; ++i) small.others[i] = component_of(pixel[i], 255);
   return small.whole();
@@ -69,20 +72,18 @@ void unpack_sh(const Meta& meta, const std::vector<Image>& images, size_t begin,
   const size_t per_channel = splats.rest.size() / 3;
   const Buffer<Pixel>& palette = images[kPalette].pixels;
   const size_t entries = std::min<size_t>(meta.palette_entries, palette.size() / per_channel);
-  Buffer<Pixel> block((end - begin) * per_channel, Pixel{});
-  std::vector<size_t> unlisted;  // A label past the palette stands for zeros.
+  Buffer<Pixel> block((end - begin) * per_channel);
   for (size_t row = begin; row < end; ++row) {
     const size_t label = images[kLabels].pixels[row][0] | images[kLabels].pixels[row][1] << 8;
-    if (label < entries) {
-      std::copy_n(&palette[label * per_channel], per_channel, &block[(row - begin) * per_channel]);
-    } else {
-      unlisted.push_back(row);
+    if (label >= entries) {
+      bad_data("{}: has the label {}, but the palette has {} entries",
+               printable(meta.files[kLabels]), label, entries);
     }
+    std::copy_n(&palette[label * per_channel], per_channel, &block[(row - begin) * per_channel]);
   }
   for (size_t i = 0; i < splats.rest.size(); ++i) {
     look_up(meta.sh, &block[i % per_channel][i / per_channel], per_channel * sizeof(Pixel), 0,
             end - begin, splats.rest[i].subspan(begin));
-    for (const size_t row : unlisted) splats.rest[i][row] = 0;
   }
 }
 
@@ -96,8 +97,7 @@ void restore_model(const Meta& meta, const ImportedSplats& splats, Cloud& cloud)
   }
 }
 
-Source read_scene(const Meta& meta, const Load& load) {
-  const std::vector<Image> images = load_images(meta, load);
+Source read_scene(const Meta& meta, const std::vector<Image>& images) {
   const int degree = images.size() > kPalette ? palette_degree(meta, images[kPalette]) : 0;
   Source source{{}, fmt::format("SOG v{}", meta.version)};
   for (size_t role = 0; role < images.size(); ++role) {
@@ -117,7 +117,7 @@ Source read_scene(const Meta& meta, const Load& load) {
     }
     unpack(meta.opacities, kColours, 3, splats.opacity);
     for (size_t row = begin; row < end; ++row) {
-      splats.set_rotation(row, rotation_of(images[kRotations].pixels[row]));
+      splats.set_rotation(row, rotation_of(meta, images[kRotations].pixels[row]));
     }
     if (degree > 0) unpack_sh(meta, images, begin, end, splats);
   });
@@ -130,14 +130,17 @@ Source read_scene(const Meta& meta, const Load& load) {
 Source read_sog_bundle(const Input& input) {
   const Bytes bytes = input.bytes();
   const ZipReader archive(bytes);
-  const Meta meta =
-      at_place(kMetaName, [&] { return parse_meta(text_of(archive.read(kMetaName))); });
-  return read_scene(meta, [&](const std::string& name) { return archive.read(name); });
+  const std::string folder = archive.folder_of(kMetaName);
+  const Load load = [&](const std::string& name) { return archive.read(folder + name); };
+  const Meta meta = at_place(kMetaName, [&] { return parse_meta(text_of(load(kMetaName))); });
+  const std::vector<Image> images = decode_images(meta, load_files(meta, load), bytes.size());
+  return read_scene(meta, images);
 }
 
 Source read_sog_folder(const Input& input) {
   uint64_t image_bytes = 0;
-  Source source = read_scene(parse_meta(text_of(input.bytes())), [&](const std::string& name) {
+  const Meta meta = parse_meta(text_of(input.bytes()));
+  std::vector<Bytes> files = load_files(meta, [&](const std::string& name) {
     const std::filesystem::path relative(name);
     if (relative.has_root_path() || std::ranges::count(relative, "..") != 0) {
       bad_data("lies outside the scene's folder");
@@ -146,6 +149,9 @@ Source read_sog_folder(const Input& input) {
     image_bytes += bytes.size();
     return bytes;
   });
+  const std::vector<Image> images =
+      decode_images(meta, std::move(files), input.file.size() + image_bytes);
+  Source source = read_scene(meta, images);
   source.bytes = image_bytes;
   return source;
 }

@@ -141,7 +141,12 @@ class SceneEncoder {
   }
 
   Bytes bundle() {
-    const std::string text = meta_text(meta_);
+    std::string text = meta_text(meta_);
+    // Millions of identical splats would otherwise make a file too small to be read.
+    const uint64_t least = least_file_bytes(meta_.count, meta_.sh_degree);
+    uint64_t size = text.size();
+    for (const ZipEntry& entry : entries_) size += entry.bytes.size();
+    if (size < least) text.append(least - size, ' ');
     entries_.push_back({kMetaName, Bytes(text.begin(), text.end())});
     return zipped(entries_);
   }

@@ -3,6 +3,7 @@
 #include <zip.h>
 
 #include "gauspcc/core/error.h"
+#include "gauspcc/formats/text/tokens.h"
 
 namespace gauspcc::formats::sog {
 namespace {
@@ -34,13 +35,27 @@ ZipReader::ZipReader(ByteSpan archive)
     : archive_(open_archive(source_over(archive), ZIP_RDONLY), zip_discard),
       size_(archive.size()) {}
 
+std::string ZipReader::folder_of(std::string_view name) const {
+  std::vector<std::string_view> folders;
+  for (int64_t i = 0; i < zip_get_num_entries(archive_.get(), 0); ++i) {
+    const char* stored = zip_get_name(archive_.get(), i, 0);
+    const std::string_view entry = stored != nullptr ? stored : "";
+    if (entry == name) return {};
+    const size_t start = entry.find_last_of("/\\") + 1;  // Some Windows tools write backslashes.
+    if (entry.substr(start) == name) folders.push_back(entry.substr(0, start));
+  }
+  if (folders.empty()) bad_data("is not a SOG bundle: it has no {}", name);
+  if (folders.size() > 1) {
+    fail(ErrorKind::kUnsupported, "holds {} scenes, such as {} and {}; unzip it and name one",
+         folders.size(), excerpt(folders[0]), excerpt(folders[1]));
+  }
+  return std::string(folders[0]);
+}
+
 Bytes ZipReader::read(const std::string& name) const {
   constexpr uint64_t kDeflateRatio = 1032;
   zip_stat_t status;
-  if (zip_stat(archive_.get(), name.c_str(), 0, &status) != 0 &&
-      zip_stat(archive_.get(), name.c_str(), ZIP_FL_NODIR, &status) != 0) {
-    bad_data("is not in the archive");
-  }
+  if (zip_stat(archive_.get(), name.c_str(), 0, &status) != 0) bad_data("is not in the archive");
   if (status.size / kDeflateRatio > size_) bad_data("claims to have {} bytes", status.size);
   const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(
       zip_fopen_index(archive_.get(), status.index, 0), zip_fclose);

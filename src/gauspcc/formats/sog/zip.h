@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "gauspcc/core/buffer.h"
@@ -15,7 +16,11 @@ class ZipReader {
   /// `archive` must outlive the reader.
   explicit ZipReader(ByteSpan archive);
 
-  /// The entry of that name, in whichever folder of the archive. For one thread at a time.
+  /// The folder, such as "scene/", of the entry called `name`: the top level if it is there, or
+  /// else the only one that has it.
+  [[nodiscard]] std::string folder_of(std::string_view name) const;
+
+  /// The entry with that whole name. For one thread at a time.
   [[nodiscard]] Bytes read(const std::string& name) const;
 
  private:

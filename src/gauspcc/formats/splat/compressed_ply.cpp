@@ -206,7 +206,9 @@ Source unpack_compressed_ply(const ply::Contents& contents) {
   if (sh != nullptr) unpack_sh(*sh, splats);
 
   for (const Column& column : packed.columns) {
-    if (!column.name.starts_with("packed_")) source.cloud.columns.push_back(column);
+    const auto holds = [&](const Triple& triple) { return column.name == triple.word; };
+    if (column.name != kRotationWord && std::ranges::none_of(kTriples, holds))
+      source.cloud.columns.push_back(column);
   }
   const ply::Extras& all = contents.extras;
   ply::Extras others = {all.object_info, {}, {}, all.vertex_lists, all.list_places};

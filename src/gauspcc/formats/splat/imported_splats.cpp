@@ -21,6 +21,22 @@ ImportedSplats::ImportedSplats(Cloud& cloud, uint64_t count, int sh_degree)
   add("rot", rotation);
 }
 
+uint64_t least_file_bytes(uint64_t count, int sh_degree) {
+  constexpr uint64_t kAlwaysAllowed = 64 << 20;
+  constexpr uint64_t kMostExpansion = 4096;  // Just above what a gzipped SPZ can reach.
+  constexpr uint64_t kColumnsAtDegreeZero = 14;
+  const uint64_t bytes =
+      count * sizeof(float) * (kColumnsAtDegreeZero + 3 * sh_rest_count(sh_degree));
+  return (std::max(bytes, kAlwaysAllowed) - kAlwaysAllowed) / kMostExpansion;
+}
+
+void require_least_file_bytes(uint64_t count, int sh_degree, uint64_t file_bytes) {
+  if (const uint64_t least = least_file_bytes(count, sh_degree); file_bytes < least) {
+    fail(ErrorKind::kLimit, "claims {} splats in only {} bytes; so many must take at least {}",
+         count, file_bytes, least);
+  }
+}
+
 int sh_degree_with(double coefficients) {
   for (int degree = 0; degree <= kMaxShDegree; ++degree) {
     if (sh_rest_count(degree) == coefficients) return degree;

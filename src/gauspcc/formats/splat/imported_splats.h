@@ -36,6 +36,11 @@ inline void look_up(const ByteTable& table, const uint8_t* bytes, size_t stride,
   for (size_t row = begin; row < end; ++row) values[row] = table[bytes[row * stride]];
 }
 
+/// The size below which a compressed file of so many splats is refused. A WebP or a zstd frame of
+/// one value is tiny at any length, so nothing else keeps memory in proportion to the input.
+[[nodiscard]] uint64_t least_file_bytes(uint64_t count, int sh_degree);
+void require_least_file_bytes(uint64_t count, int sh_degree, uint64_t file_bytes);
+
 /// The degree that has `coefficients` a channel above the constant one; throws if none has.
 [[nodiscard]] int sh_degree_with(double coefficients);
 

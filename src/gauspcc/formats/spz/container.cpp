@@ -9,6 +9,7 @@
 #include "gauspcc/cloud/splat_view.h"
 #include "gauspcc/core/byte_io.h"
 #include "gauspcc/core/parallel.h"
+#include "gauspcc/formats/splat/imported_splats.h"
 #include "gauspcc/formats/text/tokens.h"
 
 namespace gauspcc::formats::spz {
@@ -49,6 +50,9 @@ Header read_header(ByteReader& reader, uint32_t first_version, uint32_t last_ver
     fail(ErrorKind::kUnsupported, "is SPZ version {}; versions 2 to 4 can be read", header.version);
   }
   if (header.sh_degree > kMaxShDegree) bad_data("the header's SH degree is {}", header.sh_degree);
+  if (header.fractional_bits > kMostFractionalBits) {
+    bad_data("the header gives positions {} fractional bits", header.fractional_bits);
+  }
   packed.version = header.version;
   packed.count = header.count;
   packed.sh_degree = header.sh_degree;
@@ -160,6 +164,7 @@ void Packed::read_streams(ByteSpan file) {
     }
   }
   if (reader.remaining() != 0) bad_data("has {} bytes after its last stream", reader.remaining());
+  require_least_file_bytes(count, sh_degree, file.size());
   allocate();
   parallel_for(frames.size(), [&](size_t i) {
     const std::span<uint8_t> array = (*this)[static_cast<Array>(i)];
@@ -218,6 +223,12 @@ Bytes Packed::to_file() {
     file.fixed<uint64_t>(count * width(static_cast<Array>(i)));
   }
   for (const Bytes& stream : frames) file.raw(stream);
+  if (file.size() < least_file_bytes(count, sh_degree)) {
+    fail(ErrorKind::kLimit,
+         "{} splats this alike would take only {} bytes as SPZ 4, too few to be read back; write "
+         "version 3",
+         count, file.size());
+  }
   return file.take();
 }
 

@@ -9,6 +9,8 @@ namespace gauspcc::formats::spz {
 /// The arrays, in their order in a file.
 enum Array : size_t { kPositions, kAlphas, kColours, kScales, kRotations, kSh, kArrayCount };
 
+constexpr int kMostFractionalBits = 30;  ///< Readers compute 1 << bits.
+
 /// A scene as SPZ quantises it, uncompressed.
 class Packed {
  public:

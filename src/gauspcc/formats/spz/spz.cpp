@@ -62,7 +62,6 @@ size_t sh_place(size_t column, size_t columns) {
 // The usual 12 bits; more for a scene of finer detail, and fewer if the farthest splat needs that.
 int fractional_bits_for(const ExportedSplats& splats) {
   constexpr int kUsualBits = 12;
-  constexpr int kMostBits = 30;  // Readers compute 1 << bits.
   constexpr double kStepsPerSplat = 16;
   double farthest = 0;
   for (const auto axis : splats.position) {
@@ -72,8 +71,9 @@ int fractional_bits_for(const ExportedSplats& splats) {
     bad_data("cannot hold a coordinate of {:g}: SPZ ends at {}; crop or move the scene", farthest,
              kLargestCoordinate);
   }
-  int bits = static_cast<int>(std::clamp<double>(
-      std::ceil(std::log2(kStepsPerSplat / splats.typical_size())), kUsualBits, kMostBits));
+  int bits = static_cast<int>(
+      std::clamp<double>(std::ceil(std::log2(kStepsPerSplat / splats.typical_size())), kUsualBits,
+                         kMostFractionalBits));
   while (std::round(std::ldexp(farthest, bits)) > kLargestCoordinate) --bits;
   return bits;
 }

@@ -30,6 +30,37 @@ bool holds_laser_numbers(const Column& column) {
   });
 }
 
+// In a cloud of small whole numbers, such as voxels, any column passes for laser numbers.
+bool is_all_whole(const Column& column) {
+  return std::ranges::all_of(column.values<float>(),
+                             [](float value) { return value == std::floor(value); });
+}
+
+// A scan's points lie near those before them, so floats differ least from those a record away.
+void require_four_floats_a_point(const Input& input) {
+  constexpr size_t kLeastFloats = 1024;
+  constexpr size_t kMostFloats = 64 << 10;
+  constexpr float kFar = 1e3;  // No one pair decides, even with a NaN or an infinity.
+  Buffer<float> values(std::min<uint64_t>(kMostFloats, input.file.size() / sizeof(float)));
+  if (values.size() < kLeastFloats) return;
+  input.file.read_at(0, {reinterpret_cast<uint8_t*>(values.data()), bytes_of(values).size()});
+  const auto roughness = [&](size_t width) {
+    double sum = 0;
+    for (size_t i = width; i < values.size(); ++i) {
+      sum += std::min(kFar, std::abs(values[i] - values[i - width]));
+    }
+    return sum;
+  };
+  const double as_kitti = roughness(4);
+  for (const size_t width : {3, 5, 6, 7}) {
+    if (2 * roughness(width) >= as_kitti) continue;
+    bad_data(
+        "is not a KITTI or nuScenes scan: it seems to have {} floats a point; save it as a .npy "
+        "of that many columns",
+        width);
+  }
+}
+
 // Other data read as floats soon gives a huge value.
 void require_plausible(const Cloud& cloud) {
   constexpr float kFarthest = 1e9;
@@ -52,7 +83,9 @@ Source read_lidar_scan(const Input& input) {
   if (size % kNuScenesBytes == 0 && (!fits_kitti || size > kTooFewToTell)) {
     source = {read_floats(input.file, kNuScenesBytes), "nuScenes scan"};
   }
-  if (source.format.empty() || !holds_laser_numbers(source.cloud.columns.back())) {
+  if (source.format.empty() || !holds_laser_numbers(source.cloud.columns.back()) ||
+      (fits_kitti && is_all_whole(source.cloud.columns.front()))) {
+    require_four_floats_a_point(input);
     if (!fits_kitti) {
       bad_data("is not a KITTI scan, or is truncated: {} bytes is not a multiple of {}", size,
                kKittiBytes);

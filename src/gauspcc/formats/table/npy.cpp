@@ -129,6 +129,15 @@ class HeaderParser {
   ArrayHeader header_;
 };
 
+std::string utf8_of_latin1(ByteSpan bytes) {
+  std::string text;
+  for (const uint8_t byte : bytes) {
+    if (byte >= 0x80) text += static_cast<char>(0xc0 | byte >> 6);
+    text += static_cast<char>(byte >= 0x80 ? byte & 0xbf : byte);
+  }
+  return text;
+}
+
 std::vector<Field> columns_in(const ArrayHeader& header) {
   if (header.structured && header.shape.size() == 1) return header.fields;
   if (header.structured || header.shape.size() != 2 || header.shape[1] < 3 ||
@@ -184,7 +193,9 @@ Source read_npy(const Input& input) {
   const uint64_t length = version == 1 ? reader.fixed<uint16_t>() : reader.fixed<uint32_t>();
   uint64_t offset = reader.position() + length;
   if (offset > input.file.size()) bad_data("truncated: it ends inside its header");
-  const ArrayHeader header = HeaderParser(text_of(input.bytes(reader.position(), length))).parse();
+  const Bytes stored = input.bytes(reader.position(), length);
+  const std::string text = version < 3 ? utf8_of_latin1(stored) : std::string(text_of(stored));
+  const ArrayHeader header = HeaderParser(text).parse();
 
   const std::vector<Field> fields = columns_in(header);
   Source source{{header.shape[0], {}, {}, {}}, "NumPy array"};

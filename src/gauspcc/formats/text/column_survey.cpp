@@ -24,7 +24,8 @@ double half_last_digit(std::string_view text) {
   auto end = mark;
   while (end > point && end[-1] == '0') --end;
   const ptrdiff_t decimals = point == mark ? 0 : end - point - 1;
-  return halves[std::clamp<ptrdiff_t>(exponent - decimals, -kReach, kReach) + kReach];
+  const ptrdiff_t place = std::min<ptrdiff_t>(exponent - decimals, kReach);
+  return place < -kReach ? 0 : halves[place + kReach];
 }
 
 }  // namespace
@@ -37,7 +38,7 @@ bool ColumnSurvey::add(std::string_view text) {
     const bool minus = text.starts_with('-');
     whole_ = parse_value(text.substr(minus ? 1 : 0), magnitude) && !(minus && magnitude == 0);
     negative_ |= minus;
-    largest_ = std::max(largest_, magnitude);
+    largest_ = std::max(largest_, magnitude - (minus ? 1 : 0));
   }
   if (const auto rounded = static_cast<float>(value); single_ && rounded != value) {
     single_ = std::isnan(value) || std::abs(rounded - value) <= half_last_digit(text);

@@ -23,7 +23,7 @@ class ColumnSurvey {
   bool whole_ = true;
   bool negative_ = false;
   bool single_ = true;    ///< float32 is enough.
-  uint64_t largest_ = 0;  ///< In magnitude, while all are whole.
+  uint64_t largest_ = 0;  ///< While all are whole. -n counts as n - 1, as it needs those bits.
 };
 
 }  // namespace gauspcc::formats

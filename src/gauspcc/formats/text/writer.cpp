@@ -63,8 +63,10 @@ void write_xyz(const Cloud& cloud, const Output& output) {
     if (std::ranges::count(positions, &column) == 0) columns.push_back(&column);
   }
   const std::string header = header_line(columns, ' ', output);
-  const bool conventional = header == "x y z\n" || (header == "x y z red green blue\n" &&
-                                                    columns.back()->type == ScalarType::kUInt8);
+  const bool in_bytes = std::all_of(columns.begin() + 3, columns.end(), [](const Column* column) {
+    return column->type == ScalarType::kUInt8;
+  });
+  const bool conventional = header == "x y z\n" || (header == "x y z red green blue\n" && in_bytes);
   if (!conventional || cloud.rows == 0) output.append(bytes_of("# " + header));
   append_lines(output, columns, ' ');
 }
