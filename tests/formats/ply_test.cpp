@@ -165,5 +165,18 @@ TEST_F(Ply, NamesThePlaceAndTheCause) {
   for (const auto& [content, cause] : cases) EXPECT_TRUE(rejects("a.ply", content, cause)) << cause;
 }
 
+TEST_F(Ply, NamesTheFirstOfManyBadRows) {
+  std::string text = "ply\nformat ascii 1.0\nelement vertex 100000\n";
+  text += "property float x\nproperty float y\nproperty float z\nend_header\n";
+  for (int row = 0; row < 100'000; ++row) text += row < 45'000 ? "1 2 3\n" : "1 2 q\n";
+  EXPECT_TRUE(rejects("a.ply", text, "line 45008: 'q'"));
+}
+
+TEST_F(Ply, RefusesToWriteAHeaderTooLongToRead) {
+  Cloud cloud = read("a.xyz", "1 2 3");
+  cloud.comments.emplace_back(16 << 20, 'a');
+  EXPECT_TRUE(fails_with("a header longer than", [&] { write(cloud, "a.ply"); }));
+}
+
 }  // namespace
 }  // namespace gauspcc::testing

@@ -118,18 +118,22 @@ class AsciiBody {
     if (element.count * element.properties.size() > bytes_.size()) {
       const auto rows = std::span(lines_).subspan(next_line_, element.count);
       ByteWriter unused;
-      read_line(element, std::ranges::min(rows, {}, &std::string_view::size), 0, nullptr, unused);
+      report(read_line(element, std::ranges::min(rows, {}, &std::string_view::size), 0, nullptr,
+                       unused));
     }
   }
 
   Bytes read(const Element& element, Cloud* table) {
     constexpr size_t kRowsPerTask = 2048;
     std::vector<ByteWriter> parts((element.count + kRowsPerTask - 1) / kRowsPerTask);
+    std::vector<std::optional<Fault>> faults(parts.size());
     parallel_ranges(element.count, kRowsPerTask, [&](size_t begin, size_t end) {
-      for (size_t row = begin; row < end; ++row) {
-        read_line(element, lines_[next_line_ + row], row, table, parts[begin / kRowsPerTask]);
+      const size_t part = begin / kRowsPerTask;
+      for (size_t row = begin; row < end && !faults[part]; ++row) {
+        faults[part] = read_line(element, lines_[next_line_ + row], row, table, parts[part]);
       }
     });
+    for (const std::optional<Fault>& fault : faults) report(fault);
     next_line_ += element.count;
     ByteWriter kept;
     for (ByteWriter& part : parts) kept.raw(part.take());
@@ -145,8 +149,18 @@ class AsciiBody {
   }
 
  private:
-  void read_line(const Element& element, std::string_view line, size_t row, Cloud* table,
-                 ByteWriter& kept) const {
+  // Held back until every task has ended, so that the first in the file is the one reported.
+  struct Fault {
+    std::string_view line;
+    std::string cause;
+  };
+
+  void report(const std::optional<Fault>& fault) const {
+    if (fault) bad_data("{}: {}", line_of(fault->line, text_of(bytes_)), fault->cause);
+  }
+
+  static std::optional<Fault> read_line(const Element& element, std::string_view line, size_t row,
+                                        Cloud* table, ByteWriter& kept) {
     std::string_view rest = line;
     Value value{};
     const auto miscounted = [&](std::string_view fewer_or_more) {
@@ -165,8 +179,9 @@ class AsciiBody {
       read_row(element, row, next, table, kept);
       if (!rest.empty()) miscounted("more");
     } catch (const Error& error) {
-      bad_data("{}: {}", line_of(line, text_of(bytes_)), error.what());
+      return Fault{line, error.what()};
     }
+    return std::nullopt;
   }
 
   Bytes bytes_;
