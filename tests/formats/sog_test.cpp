@@ -116,12 +116,16 @@ TEST_F(SogFolder, TakesWholeNumbersWithAPoint) {
   EXPECT_EQ(read("meta.json", meta_with("\"count\":100", "\"count\":100.0")), bundled);
 }
 
-TEST_F(SogFolder, RefusesPixelsThatMeanNothing) {
-  EXPECT_TRUE(rejects("meta.json", meta_with("\"count\":64", "\"count\":63"),
-                      "shN_labels.webp: has the label 63, but the palette has 63 entries"));
+TEST_F(SogFolder, ReadsPixelsThatMeanNothingAsViewersDoAndSaysSo) {
   write_file(folder / "quats.webp", encode_webp({10, Buffer<Pixel>(100, Pixel{1, 2, 3, 251})}),
              Overwrite::kYes);
-  EXPECT_TRUE(rejects("meta.json", meta, "quats.webp: does not hold packed rotations"));
+  write_file(folder / "meta.json", bytes_of(meta_with("\"count\":64", "\"count\":0")), Overwrite::kYes);
+  const Source source = read_source(folder / "meta.json");
+  EXPECT_EQ(std::ranges::count(source.cloud.find("rot_0")->values<float>(), 1), 100);
+  EXPECT_EQ(std::ranges::count(source.cloud.find("f_rest_0")->values<float>(), 0), 100);
+  ASSERT_EQ(source.warnings.size(), 2U);
+  EXPECT_TRUE(source.warnings[0].ends_with("no rotation, read as none: 100")) << source.warnings[0];
+  EXPECT_TRUE(source.warnings[1].ends_with("palette, read as zeros: 100")) << source.warnings[1];
 }
 
 TEST_F(SogFolder, NamesThePlaceAndTheCause) {

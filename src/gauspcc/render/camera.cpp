@@ -1,10 +1,11 @@
 #include "gauspcc/render/camera.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
+
 
 #include "gauspcc/core/error.h"
 #include "gauspcc/core/file.h"
+#include "gauspcc/core/json.h"
 
 namespace gauspcc {
 namespace {
@@ -66,8 +67,7 @@ Camera Camera::cropped(int side) const {
 }
 
 std::vector<Camera> parse_cameras(std::string_view json) {
-  const auto list = nlohmann::json::parse(json, nullptr, /*allow_exceptions=*/false);
-  if (list.is_discarded()) bad_data("is not valid JSON");
+  const nlohmann::json list = parse_json(json);
   if (!list.is_array()) bad_data("is not a list of cameras, as in a 3DGS cameras.json");
   if (list.empty()) bad_data("holds no cameras");
   std::vector<Camera> cameras;

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "gauspcc/core/error.h"
+#include "gauspcc/core/json.h"
 
 namespace gauspcc::formats::sog {
 namespace {
@@ -18,12 +18,7 @@ class Fields {
     if (text.find_last_not_of(' ') + 1 > kMostBytes) {
       fail(ErrorKind::kLimit, "is not a SOG scene's meta.json: it has over {} bytes", kMostBytes);
     }
-    try {
-      root_ = Json::parse(text);
-    } catch (const Json::exception& error) {
-      const std::string_view message = error.what();
-      bad_data("is not JSON: {}", printable(message.substr(message.find(' ') + 1, 120)));
-    }
+    root_ = parse_json(text);
   }
 
   [[nodiscard]] bool has(const std::string& path) const {
