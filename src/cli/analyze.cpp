@@ -1,3 +1,4 @@
+#include "cli/file_arguments.h"
 #include "cli/pictures.h"
 #include "gauspcc/analysis/density_colours.h"
 #include "gauspcc/analysis/divergence.h"
@@ -67,16 +68,19 @@ void add_divergences(const fs::path& a, const fs::path& b, const Divergences& fo
 class Analyze : public Command {
  public:
   std::vector<Argument> arguments() override {
-    return {{"FILE", &inputs_, "Clouds or scenes in any format; a folder's are compared as one"},
-            {"--voxel-size", &voxel_size_,
-             fmt::format("Of the finest scale (default: {}; at least 1 for whole numbers)",
-                         kDefaultVoxelSize),
-             "S"},
-            {"--block", &block_,
-             fmt::format("Count neighbours in K x K x K voxels (default: {})", kDefaultBlock), "K"},
-            {"--coloured", &coloured_, "Write the cloud coloured by density, as a .ply", "FILE"},
-            {"--picture", &picture_, "Draw that cloud along z, y and x, as a .png", "FILE"},
-            {"--scale", &scale_, "The scale that those colours show (default: the finest)", "N"}};
+    std::vector<Argument> arguments = {
+        {"FILE", &inputs_, "Clouds or scenes in any format; a folder's are compared as one"},
+        {"--voxel-size", &voxel_size_,
+         fmt::format("Of the finest scale (default: {}; at least 1 for whole numbers)",
+                     kDefaultVoxelSize),
+         "S"},
+        {"--block", &block_,
+         fmt::format("Count neighbours in K x K x K voxels (default: {})", kDefaultBlock), "K"},
+        {"--coloured", &coloured_, "Write the cloud coloured by density, as a .ply", "FILE"},
+        {"--picture", &picture_, "Draw that cloud along z, y and x, as a .png", "FILE"},
+        {"--scale", &scale_, "The scale that those colours show (default: the finest)", "N"}};
+    model_.add_to(arguments);
+    return arguments;
   }
 
   Report run(Overwrite overwrite) override {
@@ -94,12 +98,12 @@ class Analyze : public Command {
       DensityPool pool;
       size_t points = 0;
       for (const fs::path& path : files_of(input)) {
-        const Source source = read_any(path);
+        const Source source = model_.read(path);
         const Analysis analysis =
             at_place(path.string(), [&] { return analyze(source.cloud, options); });
         std::ranges::copy(source.warnings, std::back_inserter(report.warnings));
         add_analysis(path, analysis, report);
-        write_colours(source.cloud, analysis.point_densities, overwrite);
+        write_colours(source.cloud, analysis.point_densities, overwrite, report);
         pool.add(analysis);
         points += analysis.points;
       }
@@ -124,9 +128,13 @@ class Analyze : public Command {
     if (picture_) check_picture_output(*picture_, overwrite);
   }
 
-  void write_colours(const Cloud& cloud, std::span<const uint16_t> densities,
-                     Overwrite overwrite) const {
-    if (coloured_) write_cloud(coloured_by_density(cloud, densities), *coloured_, {overwrite});
+  void write_colours(const Cloud& cloud, std::span<const uint16_t> densities, Overwrite overwrite,
+                     Report& report) const {
+    if (coloured_) {
+      const WriteReport written =
+          write_cloud(coloured_by_density(cloud, densities), *coloured_, {overwrite});
+      std::ranges::copy(written.warnings, std::back_inserter(report.warnings));
+    }
     if (!picture_) return;
     const Bytes png = encode_png(density_picture(cloud, densities));
     at_place(*picture_, [&] { write_file(*picture_, png, overwrite); });
@@ -138,6 +146,7 @@ class Analyze : public Command {
   std::optional<int> scale_;
   std::optional<std::string> coloured_;
   std::optional<std::string> picture_;
+  ModelArgument model_;
 };
 
 const Registration<Analyze> kRegistration(70, "analyze",

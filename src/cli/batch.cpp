@@ -38,21 +38,25 @@ Report outcome_of(const FileJob& job, Overwrite overwrite,
 }  // namespace
 
 Report run_jobs(const FileJob& job, Direction direction, Overwrite overwrite,
-                const std::function<Report(const FileJob&)>& run_one) {
+                const std::function<Report(const FileJob&)>& run_one, bool alone) {
   if (!is_batch(job.input)) return run_one(job);
   const std::vector<FileJob> jobs = list_jobs(job.input, job.output, direction);
   std::vector<Report> reports(jobs.size());
-  std::vector<size_t> small;
-  for (size_t i = 0; i < jobs.size(); ++i) {
-    if (is_small(jobs[i].input)) {
-      small.push_back(i);
-    } else {
-      reports[i] = outcome_of(jobs[i], overwrite, run_one);
+  const auto run = [&](size_t i) { reports[i] = outcome_of(jobs[i], overwrite, run_one); };
+  try {
+    std::vector<size_t> small;
+    for (size_t i = 0; i < jobs.size(); ++i) {
+      if (!alone && is_small(jobs[i].input)) {
+        small.push_back(i);
+      } else {
+        run(i);
+      }
     }
+    parallel_for(small.size(), [&](size_t i) { run(small[i]); });
+  } catch (const Stopped&) {
+    // A rerun will skip the files that are done, so their warnings are given now or never.
+    std::erase_if(reports, [](const Report& report) { return report.json.is_null(); });
   }
-  parallel_for(small.size(), [&](size_t i) {
-    reports[small[i]] = outcome_of(jobs[small[i]], overwrite, run_one);
-  });
 
   Report all;
   std::map<std::string, size_t> counts;

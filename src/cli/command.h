@@ -36,6 +36,10 @@ struct Report {
   bool failed = false;                  ///< Part of the work failed: the exit status is 1.
 };
 
+/// What a parallel loop throws after Ctrl-C. A command may catch it to return the warnings of what
+/// it has finished; nothing else of its report is then printed.
+struct Stopped {};
+
 class Command {
  public:
   virtual ~Command() = default;

@@ -1,3 +1,4 @@
+#include "cli/file_arguments.h"
 #include "cli/pictures.h"
 #include "gauspcc/core/error.h"
 #include "gauspcc/files/comparison.h"
@@ -14,11 +15,14 @@ Json json_of(const PictureQuality& quality) {
 class Compare : public Command {
  public:
   std::vector<Argument> arguments() override {
-    return {{"A", &first_, "The reference: a scene or point cloud in any format"},
-            {"B", &second_, "What to hold against it"},
-            cameras_argument(cameras_),
-            {"--picture", &picture_,
-             "Write the worst view as a .png: A, B, and their difference times eight", "FILE"}};
+    std::vector<Argument> arguments = {
+        {"A", &first_, "The reference: a scene or point cloud in any format"},
+        {"B", &second_, "What to hold against it"},
+        cameras_argument(cameras_),
+        {"--picture", &picture_,
+         "Write the worst view as a .png: A, B, and their difference times eight", "FILE"}};
+    model_.add_to(arguments);
+    return arguments;
   }
 
   Report run(Overwrite overwrite) override {
@@ -26,8 +30,8 @@ class Compare : public Command {
     const CompareOptions options{cameras_ ? read_cameras(*cameras_) : std::vector<Camera>(),
                                  picture_.has_value(),
                                  {first_.string(), second_.string()}};
-    Source first = read_any(first_);
-    Source second = read_any(second_);
+    Source first = model_.read(first_);
+    Source second = model_.read(second_);
     const std::array rows = {first.cloud.rows, second.cloud.rows};
     const CloudComparison result =
         compare_clouds(std::move(first.cloud), std::move(second.cloud), options);
@@ -72,6 +76,7 @@ class Compare : public Command {
   std::filesystem::path second_;
   std::optional<std::string> cameras_;
   std::optional<std::string> picture_;
+  ModelArgument model_;
 };
 
 const Registration<Compare> kRegistration(50, "compare",

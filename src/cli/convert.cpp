@@ -17,6 +17,7 @@ class Convert : public Command {
         {"OUT", &output_,
          "The extension picks the format: .ply .compressed.ply .spz .sog .splat .glb .npy .xyz "
          ".txt .csv"}};
+    model_.add_to(arguments);
     reading_.add_to(arguments);
     writing_.add_to(arguments);
     return arguments;
@@ -26,7 +27,7 @@ class Convert : public Command {
     const ReadOptions read_options = reading_.options();
     const WriteOptions write_options = writing_.options(overwrite);
     check_output(output_, write_options);
-    const Source source = read_any(input_, read_options);
+    const Source source = model_.read(input_, read_options);
     const WriteReport written = write_cloud(source.cloud, output_, write_options);
 
     Report report;
@@ -65,6 +66,7 @@ class Convert : public Command {
  private:
   std::filesystem::path input_;
   std::filesystem::path output_;
+  ModelArgument model_;
   ReadArguments reading_;
   WriteArguments writing_;
 };

@@ -43,13 +43,16 @@ class Decode : public Command {
     DecodeOptions options = decoding_.options(model);
     if (box_) options.box = parse_box(*box_);
     check_options(options);
-    return run_jobs({input_, output_}, Direction::kDecode, overwrite, [&](const FileJob& job) {
+    const auto decode_one = [&](const FileJob& job) {
       const WriteReport written = decode_file(job.input, job.output, options, write_options);
       return Report{fmt::format("{}: {} rows, {} of {} bytes\n", printable(job.output.string()),
                                 written.rows, written.format, written.bytes),
                     {{"rows", written.rows}, {"format", written.format}, {"bytes", written.bytes}},
                     written.warnings};
-    });
+    };
+    // Files side by side would each take the whole limit.
+    return run_jobs({input_, output_}, Direction::kDecode, overwrite, decode_one,
+                    decoding_.limits_memory());
   }
 
  private:

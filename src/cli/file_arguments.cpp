@@ -39,14 +39,23 @@ NamedModel model_on_device(const std::string& name) {
   return NamedModel(name, device::open_device(device_name()));
 }
 
+void ModelArgument::add_to(std::vector<Argument>& arguments) {
+  arguments.push_back(
+      {"--model", &name_, "The .gspm file that a .gspc was made with, if any", "FILE"});
+}
+
+Source ModelArgument::read(const std::filesystem::path& path, const ReadOptions& reading) const {
+  const NamedModel named = model();
+  return read_any(path, reading, named.decoding());
+}
+
 void DecodeArguments::add_to(std::vector<Argument>& arguments) {
-  arguments.insert(
-      arguments.end(),
-      {{"--model", &model_, "The .gspm file that the .gspc was made with, if any", "FILE"},
-       {"--memory-limit", &memory_limit_,
-        fmt::format("Decode within this much memory, or refuse at once (default: {}GiB)",
-                    kDefaultMemoryLimit >> 30),
-        "BYTES"}});
+  model_.add_to(arguments);
+  arguments.push_back(
+      {"--memory-limit", &memory_limit_,
+       fmt::format("Decode within this much memory, or refuse at once (default: {}GiB)",
+                   kDefaultMemoryLimit >> 30),
+       "BYTES"});
 }
 
 DecodeOptions DecodeArguments::options(const NamedModel& model) const {

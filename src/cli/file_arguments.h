@@ -13,15 +13,30 @@ namespace gauspcc::cli {
 /// With the device that --device names.
 [[nodiscard]] NamedModel model_on_device(const std::string& name);
 
+/// For the commands that take a file of any format, and so a .gspc made with any model.
+class ModelArgument {
+ public:
+  /// Appends --model.
+  void add_to(std::vector<Argument>& arguments);
+  [[nodiscard]] bool given() const { return name_.has_value(); }
+  [[nodiscard]] NamedModel model() const { return model_on_device(name_.value_or("fast")); }
+  [[nodiscard]] Source read(const std::filesystem::path& path, const ReadOptions& = {}) const;
+
+ private:
+  std::optional<std::string> name_;
+};
+
 class DecodeArguments {
  public:
   /// Appends --model and --memory-limit.
   void add_to(std::vector<Argument>& arguments);
-  [[nodiscard]] NamedModel model() const { return model_on_device(model_); }
+  [[nodiscard]] bool limits_memory() const { return memory_limit_.has_value(); }
+  [[nodiscard]] bool any_given() const { return model_.given() || limits_memory(); }
+  [[nodiscard]] NamedModel model() const { return model_.model(); }
   [[nodiscard]] DecodeOptions options(const NamedModel& model) const;
 
  private:
-  std::string model_ = "fast";
+  ModelArgument model_;
   std::optional<std::string> memory_limit_;
 };
 

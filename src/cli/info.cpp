@@ -85,6 +85,8 @@ class Info : public Command {
   }
 
   Report run(Overwrite /*overwrite*/) override {
+    if (decoding_.any_given() && !verify_)
+      fail(ErrorKind::kBadArgument, "--model and --memory-limit need --verify");
     if (!holds_gspc(path_)) {
       if (verify_) fail(ErrorKind::kBadArgument, "--verify is for a .gspc only");
       return describe_source(open_source(path_));

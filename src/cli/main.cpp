@@ -1,11 +1,13 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <atomic>
+#include <charconv>
 #include <csignal>
 #include <cstdio>
 
 #include "cli/command.h"
 #include "cli/progress_bar.h"
+#include "gauspcc/core/descriptor.h"
 #include "gauspcc/core/error.h"
 #include "gauspcc/core/parallel.h"
 #include "gauspcc/device/device.h"
@@ -34,15 +36,41 @@ struct CommonOptions {
   bool quiet = false;
 };
 
+// Left to itself, CLI11 takes "010" for eight, and "" for an option that was not given.
+template <class T>
+CLI::Validator decimal() {
+  const auto rewrite = [](std::string& text) {
+    const char* const end = text.data() + text.size();
+    T number{};
+    const auto [after, error] =
+        std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, number);
+    if (error == std::errc::result_out_of_range) return fmt::format("'{}' is out of range", text);
+    if (error != std::errc() || after != end)
+      return fmt::format("'{}' is not a {}number", text, std::is_integral_v<T> ? "whole " : "");
+    // CLI11 reads through long double, and only hexadecimal is sure not to be rounded twice.
+    if constexpr (std::is_integral_v<T>) {
+      text = std::to_string(number);
+    } else {
+      text = fmt::format("{:a}", number);
+    }
+    return std::string();
+  };
+  return {rewrite, ""};
+}
+
 void add_argument(CLI::App& app, const Argument& argument) {
   std::visit(
       [&]<class T>(T* target) {
         if constexpr (std::is_same_v<T, bool>) {
           app.add_flag(argument.name, *target, argument.help);
         } else {
-          app.add_option(argument.name, *target, argument.help)
-              ->type_name(argument.placeholder)
-              ->required(!argument.name.starts_with('-'));
+          CLI::Option* option = app.add_option(argument.name, *target, argument.help)
+                                    ->type_name(argument.placeholder)
+                                    ->required(!argument.name.starts_with('-'));
+          if constexpr (std::is_same_v<T, std::optional<int>> ||
+                        std::is_same_v<T, std::optional<double>>) {
+            option->transform(decimal<typename T::value_type>());
+          }
         }
       },
       argument.target);
@@ -51,6 +79,7 @@ void add_argument(CLI::App& app, const Argument& argument) {
 void add_common_options(CLI::App& app, CommonOptions& common) {
   app.add_option("--threads", common.threads, "Use at most N threads (default: every core)")
       ->type_name("N")
+      ->transform(decimal<int>())
       ->check(CLI::Range(1, 4096).description(""));
   app.add_option("--device", device_name(), "Where to code positions (default: cpu)")
       ->type_name("cpu|cuda");
@@ -65,8 +94,6 @@ int complain(std::string_view message, int status) {
 }
 
 std::atomic<int> stop_signal = 0;
-
-struct Stopped {};
 
 // The first Ctrl-C unwinds the work, so that no draft of an output stays behind; a second one ends
 // the program at once. Either way it dies of the signal, as a shell's loop needs to see.
@@ -84,9 +111,8 @@ void run_until_stopped(const std::function<void()>& work) {
           if (stop_signal != 0) throw Stopped();
         },
         work);
-  } catch (const Stopped&) {  // NOLINT(bugprone-empty-catch): the signal is raised below.
+  } catch (const Stopped&) {  // NOLINT(bugprone-empty-catch): the caller raises the signal.
   }
-  if (stop_signal != 0) std::raise(stop_signal);
 }
 
 int execute(Command& command, const CommonOptions& common) {
@@ -97,11 +123,13 @@ int execute(Command& command, const CommonOptions& common) {
     with_threads(common.threads, [&] { report = command.run(Overwrite{common.force}); });
   });
   for (const std::string& warning : report.warnings) complain(warning, 0);
+  if (stop_signal != 0) std::raise(stop_signal);
   if (common.json) {
     fmt::print("{}\n", report.json.dump(2, ' ', false, Json::error_handler_t::replace));
   } else if (!common.quiet) {
     fmt::print("{}", report.text);
   }
+  if (std::fflush(stdout) != 0) fail_io("write to stdout");
   return report.failed ? kBadDataStatus : 0;
 }
 

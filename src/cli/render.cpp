@@ -1,5 +1,6 @@
 #include <chrono>
 
+#include "cli/file_arguments.h"
 #include "cli/pictures.h"
 #include "gauspcc/core/error.h"
 #include "gauspcc/files/files.h"
@@ -15,10 +16,13 @@ constexpr size_t kInventedViewCount = 1000;
 class Render : public Command {
  public:
   std::vector<Argument> arguments() override {
-    return {{"IN", &input_, "A splat scene in any format"},
-            {"OUT", &output_, "The picture, a .png"},
-            cameras_argument(cameras_),
-            {"--view", &view_, "Which camera or made-up view, from 0 (default: 0)", "N"}};
+    std::vector<Argument> arguments = {
+        {"IN", &input_, "A splat scene in any format"},
+        {"OUT", &output_, "The picture, a .png"},
+        cameras_argument(cameras_),
+        {"--view", &view_, "Which camera or made-up view, from 0 (default: 0)", "N"}};
+    model_.add_to(arguments);
+    return arguments;
   }
 
   Report run(Overwrite overwrite) override {
@@ -29,7 +33,7 @@ class Render : public Command {
     if (view < 0 || static_cast<size_t>(view) >= count) {
       fail(ErrorKind::kBadArgument, "--view is {}; it must be from 0 to {}", view, count - 1);
     }
-    Source source = read_any(input_);
+    Source source = model_.read(input_);
     const Cloud cloud = formats::drawable(std::move(source.cloud));
     const Gaussians scene(at_place(input_.string(), [&] { return require_splats(cloud); }));
     if (!cameras_) cameras = invent_views(scene, view + 1);
@@ -55,6 +59,7 @@ class Render : public Command {
   std::filesystem::path output_;
   std::optional<std::string> cameras_;
   std::optional<int> view_;
+  ModelArgument model_;
 };
 
 const Registration<Render> kRegistration(60, "render", "Draw a splat scene to a PNG");
