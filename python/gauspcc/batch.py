@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from concurrent.futures import Executor, Future
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Executor, Future, as_completed
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,6 +15,8 @@ from gauspcc.options import AnyPath, DecodeFileOptions, EncodeFileOptions
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+_BUILT_IN_MODELS = ("fast", "best", "paper")
 
 
 @dataclass(frozen=True)
@@ -40,10 +42,27 @@ def _run(source: Path, target: Path, decoding: bool, options: Mapping[str, Any])
 def _collect(future: Future[Outcome], source: Path, target: Path) -> Outcome:
     try:
         return future.result()
-    except TypeError:
-        raise  # A misspelt option is the caller's mistake, not this file's.
     except Exception as error:  # The executor's own, such as a worker that died.
         return Outcome(source, target, error=error)
+
+
+def _outcomes(
+    jobs: list[tuple[Path, Path]],
+    decoding: bool,
+    executor: Executor | None,
+    options: Mapping[str, Any],
+) -> Iterator[Outcome]:
+    """As each file is finished."""
+    if executor is None:
+        yield from (_run(*job, decoding, options) for job in jobs)
+        return
+    options = {"threads": 1, **options}
+    futures = {executor.submit(_run, *job, decoding, options): job for job in jobs}
+    try:
+        yield from (_collect(future, *futures[future]) for future in as_completed(futures))
+    finally:
+        for future in futures:
+            future.cancel()
 
 
 def _run_all(
@@ -53,17 +72,25 @@ def _run_all(
     executor: Executor | None,
     options: Mapping[str, Any],
 ) -> list[Outcome]:
+    # A bad option is the caller's mistake, and no file's. Only workers need have the device.
+    _core.check_file_options(decoding, {**options, "device": None} if executor else options)
     # Workers may have other working directories.
     jobs = _core.list_jobs(Path(sources).absolute(), Path(targets).absolute(), decoding)
-    if executor is None:
-        return [_run(*job, decoding, options) for job in jobs]
-    options = {"threads": 1, **options}
-    futures = [executor.submit(_run, *job, decoding, options) for job in jobs]
+    options = dict(options)
+    if options.get("cameras") is not None:
+        options["cameras"] = Path(options["cameras"]).absolute()
+    if str(options.get("model") or "fast") not in _BUILT_IN_MODELS:
+        options["model"] = Path(options["model"]).absolute()
+
+    finished: dict[Path, Outcome] = {}
     try:
-        return [_collect(future, *job) for future, job in zip(futures, jobs, strict=True)]
+        for outcome in _outcomes(jobs, decoding, executor, options):
+            finished[outcome.source] = outcome
     finally:
-        for future in futures:
-            future.cancel()
+        # After Ctrl-C too: a rerun will skip these files, so it is now or never.
+        outcomes = [finished[source] for source, _ in jobs if source in finished]
+        warn(_messages(outcomes), stacklevel=4)
+    return outcomes
 
 
 def _messages(outcomes: list[Outcome]) -> list[str]:
@@ -86,9 +113,7 @@ def encode_many(
     A file that fails does so alone, with a DataWarning, and one that is done already is skipped.
     With an `executor`, whose workers must see both folders, each file gets one thread by default.
     """
-    outcomes = _run_all(sources, targets, False, executor, options)
-    warn(_messages(outcomes))
-    return outcomes
+    return _run_all(sources, targets, False, executor, options)
 
 
 def decode_many(
@@ -98,6 +123,4 @@ def decode_many(
     **options: Unpack[DecodeFileOptions],
 ) -> list[Outcome]:
     """Decodes every .gspc file under `sources` to PLY, as `encode_many` encodes."""
-    outcomes = _run_all(sources, targets, True, executor, options)
-    warn(_messages(outcomes))
-    return outcomes
+    return _run_all(sources, targets, True, executor, options)

@@ -45,6 +45,12 @@ class Cloud:
         self.columns = {name: as_array(values, name) for name, values in columns.items()}
         self.comments = [comments] if isinstance(comments, str) else list(comments)
         self.attachments = [Attachment(*attachment) for attachment in attachments]
+        for text in (*self.columns, *self.comments, *(each.name for each in self.attachments)):
+            if not isinstance(text, str):
+                raise ArgumentError(f"a name or a comment must be a str, not {text!r}")
+        for name, data, _ in self.attachments:
+            if not isinstance(data, bytes):
+                raise ArgumentError(f"attachment {name!r} must be bytes, not {type(data).__name__}")
 
     def __len__(self) -> int:
         return len(self.columns["x"])
@@ -96,22 +102,26 @@ class Cloud:
     def splats(self) -> Splats:
         """Copies of a 3DGS scene's columns, as arrays."""
 
-        def numbered(prefix: str) -> list[NDArray[Any]]:
-            count = sum(name.startswith(f"{prefix}_") for name in self.columns)
-            return [self.columns[f"{prefix}_{i}"] for i in range(count)]
+        def numbered(prefix: str, count: int) -> list[NDArray[Any]]:
+            return [column(f"{prefix}_{i}") for i in range(count)]
 
-        if not {"f_dc_2", "opacity", "scale_1", "rot_3"} <= self.columns.keys():
-            raise DataError("the cloud is not a 3DGS scene")
-        rest = numbered("f_rest")
+        def column(name: str) -> NDArray[Any]:
+            if name not in self.columns:
+                raise DataError(f"the cloud is not a 3DGS scene: it has no column {name!r}")
+            return self.columns[name]
+
+        rest = numbered("f_rest", sum(name.startswith("f_rest_") for name in self.columns))
+        if len(rest) not in [3 * (k * k - 1) for k in range(1, 6)]:
+            raise DataError(f"the cloud is not a 3DGS scene: it has {len(rest)} f_rest columns")
         count = len(rest) // 3
         channels = [
-            [dc, *rest[i * count : (i + 1) * count]] for i, dc in enumerate(numbered("f_dc"))
+            [dc, *rest[i * count : (i + 1) * count]] for i, dc in enumerate(numbered("f_dc", 3))
         ]
         return Splats(
             self.positions,
-            np.stack(numbered("scale"), axis=1),
-            np.stack(numbered("rot"), axis=1),
-            self.columns["opacity"].copy(),
+            np.stack(numbered("scale", 3 if "scale_2" in self.columns else 2), axis=1),
+            np.stack(numbered("rot", 4), axis=1),
+            column("opacity").copy(),
             np.ascontiguousarray(np.array(channels).transpose(2, 1, 0)),
         )
 

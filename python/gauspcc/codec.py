@@ -32,6 +32,7 @@ def encode_positions(
     model: AnyPath = "fast",
     *,
     keep_order: bool = False,
+    verify: bool = False,
     threads: int | None = None,
     device: str | None = None,
     return_order: Literal[False] = False,
@@ -43,6 +44,7 @@ def encode_positions(
     model: AnyPath = "fast",
     *,
     keep_order: bool = False,
+    verify: bool = False,
     threads: int | None = None,
     device: str | None = None,
     return_order: Literal[True],
@@ -53,6 +55,7 @@ def encode_positions(
     model: AnyPath = "fast",
     *,
     keep_order: bool = False,
+    verify: bool = False,
     threads: int | None = None,
     device: str | None = None,
     return_order: bool = False,
@@ -67,6 +70,7 @@ def encode_positions(
         "voxel_size": voxel_size,
         "model": model,
         "keep_order": keep_order,
+        "verify": verify,
         "threads": threads,
     }
     if gpu.is_cuda(xyz) or device not in (None, "cpu"):

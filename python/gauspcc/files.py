@@ -26,10 +26,10 @@ class Written(NamedTuple):
     """What was clipped or left out. Each is also issued as a DataWarning."""
 
 
-def warn(messages: list[str]) -> None:
-    """On behalf of the caller's caller."""
+def warn(messages: list[str], stacklevel: int = 3) -> None:
+    """By default, on behalf of the caller's caller."""
     for message in messages:
-        warnings.warn(message, DataWarning, stacklevel=3)
+        warnings.warn(message, DataWarning, stacklevel=stacklevel)
 
 
 def read(path: AnyPath, **options: Unpack[ReadOptions]) -> Cloud:

@@ -55,6 +55,8 @@ def calculate_morton_order(x: torch.Tensor) -> torch.Tensor:
     They are on the device of `x`, and equal points keep their order.
     """
     points = gpu.as_tensor_points(x)
+    # In a narrow type the differences would wrap or round, and the decoder's order would differ.
+    points = points.double() if points.is_floating_point() else points.long()
     cells = (points - points.amin(dim=0) if len(x) else points).long()
     order = torch.arange(len(x), device=x.device)
     for axis in range(3):

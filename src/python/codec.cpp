@@ -16,6 +16,17 @@ namespace {
 
 using Path = std::filesystem::path;
 
+using Corners = std::array<double, 6>;
+
+template <class T>
+constexpr const char* kWanted = std::is_same_v<T, bool>       ? "True or False"
+                                : std::is_unsigned_v<T>       ? "an int that is not negative"
+                                : std::is_integral_v<T>       ? "an int"
+                                : std::is_floating_point_v<T> ? "a number"
+                                : std::is_same_v<T, Corners> ? "six numbers, x0, y0, z0, x1, y1, z1"
+                                : std::is_same_v<T, Path>    ? "a str or a path"
+                                                             : "a str";
+
 // Takes the keyword arguments of a call by name, and refuses any that are left over.
 class Keywords {
  public:
@@ -23,10 +34,16 @@ class Keywords {
 
   template <class T>
   std::optional<T> take(const char* name) {
-    const nb::object value = left_.attr("pop")(name, nb::none());
-    std::optional<T> result;
-    if (!nb::try_cast(value, result)) {
-      fail(ErrorKind::kBadArgument, "{} cannot be {}", name, nb::repr(value).c_str());
+    nb::object value = left_.attr("pop")(name, nb::none());
+    if (value.is_none()) return std::nullopt;
+    if (nb::isinstance(value, nb::module_::import_("numpy").attr("bool_")))
+      value = nb::bool_(value);
+    // True would pass for 1, so a flag in the place of the voxel size would round the positions.
+    T result{};
+    if (nb::isinstance<nb::bool_>(value) != std::is_same_v<T, bool> ||
+        !nb::try_cast(value, result)) {
+      fail(ErrorKind::kBadArgument, "{} must be {}, not {}", name, kWanted<T>,
+           nb::repr(value).c_str());
     }
     return result;
   }
@@ -62,7 +79,7 @@ class Keywords {
   DecodeOptions decoding(const NamedModel& model) {
     DecodeOptions options = model.decoding(
         {.memory_limit = take<uint64_t>("memory_limit").value_or(kDefaultMemoryLimit)});
-    if (const auto corners = take<std::array<double, 6>>("box")) {
+    if (const auto corners = take<Corners>("box")) {
       const auto [x0, y0, z0, x1, y1, z1] = *corners;
       options.box = {{x0, y0, z0}, {x1, y1, z1}};
     }
@@ -92,12 +109,27 @@ class Keywords {
   std::shared_ptr<const device::Device> device_;
 };
 
+// It is issued for the caller of the gauspcc function that is running.
+void warn(const std::string& message) {
+  nb::module_::import_("warnings")
+      .attr("warn")(to_str(message), nb::module_::import_("gauspcc.errors").attr("DataWarning"), 2);
+}
+
+void warn_of_box(const CodedFile& file) {
+  if (std::ranges::any_of(file.header().attachments, &AttachmentEntry::refers_to_rows))
+    warn("the box leaves out faces, lists or other elements, which refer to all the rows");
+}
+
 template <class Source>
 nb::tuple encode_from(const nb::dict& given, Source source) {
   Keywords keywords(given);
   const NamedModel model = keywords.model();
   const EncodeOptions options = keywords.encoding(model);
   Encoded encoded = keywords.run([&] { return encode(source(), options); });
+  if (encoded.check && encoded.check->damaged_rows > 0) {
+    warn(fmt::format("rows with NaN or a meaningless infinity, kept as they are: {}",
+                     encoded.check->damaged_rows));
+  }
   return nb::make_tuple(nb::bytes(encoded.file.data(), encoded.file.size()),
                         to_array(std::move(encoded.order)));
 }
@@ -124,6 +156,16 @@ Cloud decoded(const InputBytes& data, const nb::dict& given) {
   const NamedModel model = keywords.model();
   const DecodeOptions options = keywords.decoding(model);
   return keywords.run([&] { return decode(ByteSpan(data.data(), data.size()), options); });
+}
+
+bool is_given(const nb::dict& given, const char* name) {
+  return !given.attr("get")(name).is_none();
+}
+
+nb::tuple decode_cloud(const InputBytes& data, const nb::dict& given) {
+  Cloud cloud = decoded(data, given);
+  if (is_given(given, "box")) warn_of_box(CodedFile({data.data(), data.size()}));
+  return to_fields(std::move(cloud));
 }
 
 OutputArray decode_positions(const InputBytes& data, const nb::dict& given) {
@@ -187,7 +229,12 @@ nb::tuple read(const Path& path, const nb::dict& given) {
   const NamedModel model = keywords.model();
   const ReadOptions reading = keywords.reading();
   const DecodeOptions decoding = keywords.decoding(model);
+  if (is_given(given, "memory_limit") && !holds_gspc(path)) {
+    fail(ErrorKind::kBadArgument, "{}: a memory limit is for a .gspc only",
+         printable(path.string()));
+  }
   Source source = keywords.run([&] { return read_any(path, reading, decoding); });
+  if (decoding.box) warn_of_box(open_gspc(path));
   return nb::make_tuple(to_fields(std::move(source.cloud)), to_strs(source.warnings));
 }
 
@@ -224,6 +271,21 @@ nb::tuple decode_one_file(const Path& input, const Path& output, const nb::dict&
   return written(keywords.run([&] { return decode_file(input, output, decoding, writing); }));
 }
 
+// Throws what either of those two would, whatever its files.
+void check_file_options(bool decoding, const nb::dict& given) {
+  Keywords keywords(given);
+  const NamedModel model = keywords.model();
+  if (decoding) {
+    check_options(keywords.decoding(model));
+    keywords.writing();
+  } else {
+    check_options(keywords.encoding(model));
+    keywords.overwrite();
+    keywords.reading();
+  }
+  keywords.run([] { return true; });
+}
+
 nb::tuple summary(const InputBytes& data) {
   const auto [header, components] = summarize(CodedFile({data.data(), data.size()}));
   const nb::dict sizes;
@@ -250,9 +312,7 @@ void bind_codec(nb::module_& module) {
              nb::arg(), nb::arg());
   module.def("decode_array", decode_array);
   module.def("encode", encode_cloud);
-  module.def("decode", [](const InputBytes& data, const nb::dict& given) {
-    return to_fields(decoded(data, given));
-  });
+  module.def("decode", decode_cloud);
   module.def("summary", summary);
   module.def("read", read);
   module.def("write", write);
@@ -261,6 +321,7 @@ void bind_codec(nb::module_& module) {
   });
   module.def("encode_file", encode_one_file);
   module.def("decode_file", decode_one_file);
+  module.def("check_file_options", check_file_options);
   module.def("list_jobs", jobs);
   module.def("prepare_job", [](const Path& input, const Path& output, bool force) {
     return prepare_job({input, output}, Overwrite{force});

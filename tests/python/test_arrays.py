@@ -60,7 +60,7 @@ def test_tensors_give_the_same_bytes_as_arrays():
 
 def test_voxel_size_rounds_and_keep_order_keeps():
     xyz = RNG.normal(size=(2000, 3))
-    decoded, order = round_trip(xyz, voxel_size=np.float32(0.25), keep_order=True)
+    decoded, order = round_trip(xyz, voxel_size=np.float32(0.25), keep_order=np.True_, verify=True)
     np.testing.assert_array_equal(decoded, np.rint(xyz * 4) / 4)
     np.testing.assert_array_equal(order, np.arange(2000))
 
@@ -95,6 +95,10 @@ def test_a_scene_goes_through_arrays_and_looks_the_same(sample_scene):
         (lambda: gauspcc.encode_positions([["a"] * 3]), gauspcc.ArgumentError, "integers or"),
         (lambda: gauspcc.encode_positions(CELLS, -1), gauspcc.ArgumentError, "voxel size"),
         (lambda: gauspcc.encode_positions(CELLS, "1"), gauspcc.ArgumentError, "voxel_size"),
+        (lambda: gauspcc.encode_positions(CELLS, True), gauspcc.ArgumentError, "a number, not Tr"),
+        (lambda: gauspcc.decode(b"", memory_limit=1e9), gauspcc.ArgumentError, "must be an int"),
+        (lambda: gauspcc.read(__file__, memory_limit=1), gauspcc.ArgumentError, "a .gspc only"),
+        (lambda: gauspcc.encode({3: [1]}), gauspcc.ArgumentError, "must be a str, not 3"),
         (lambda: gauspcc.encode_positions(CELLS, model="fats"), gauspcc.ArgumentError, "fats"),
         (lambda: gauspcc.encode_positions([[0, np.nan, 0]], 1), gauspcc.DataError, "y is NaN"),
         (lambda: gauspcc.encode({"x": [1], "y": [1], "z": []}), gauspcc.ArgumentError, "'z' has 0"),
@@ -114,6 +118,31 @@ def test_what_a_format_drops_is_a_warning(sample_scene, tmp_path):
     with pytest.warns(gauspcc.DataWarning) as caught:
         gauspcc.write(gauspcc.read(sample_scene), tmp_path / "scene.splat")
     assert any("left out SH" in str(warning.message) for warning in caught)
+
+
+def test_faces_that_a_box_drops_are_a_warning(tmp_path):
+    mesh = gauspcc.Cloud(dict(zip("xyz", CELLS.T, strict=True)), [], [("faces", b"012", True)])
+    (tmp_path / "mesh.gspc").write_bytes(data := gauspcc.encode(mesh))
+    for load, source in ((gauspcc.decode, data), (gauspcc.read, tmp_path / "mesh.gspc")):
+        with pytest.warns(gauspcc.DataWarning, match="faces") as caught:
+            assert not load(source, box=(0, 0, 0, 50, 50, 50)).attachments
+        assert caught[0].filename == __file__
+
+
+def test_damaged_splats_are_counted_in_a_warning(sample_scene):
+    columns = {name: values[:20] for name, values in gauspcc.read(sample_scene).columns.items()}
+    columns["opacity"][3] = np.nan
+    with pytest.warns(gauspcc.DataWarning, match="kept as they are: 1"):
+        gauspcc.encode(columns)
+
+
+def test_splats_are_taken_by_their_exact_names(sample_scene):
+    scene = gauspcc.read(sample_scene)
+    scene.columns["scale_label"] = scene["x"]
+    assert scene.splats().scales.shape == (len(scene), 3)
+    del scene.columns["f_rest_44"]
+    with pytest.raises(gauspcc.DataError, match="44 f_rest columns"):
+        scene.splats()
 
 
 def test_another_thread_runs_meanwhile_and_can_interrupt(tmp_path):

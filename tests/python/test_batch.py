@@ -50,6 +50,38 @@ def test_one_bad_file_fails_alone_and_a_rerun_skips_the_rest(folder, make):
         assert gauspcc.compare(folder / "in" / name, folder / "back" / restored).equal
 
 
+def test_a_bad_option_stops_the_call_before_any_file(folder):
+    with pytest.raises(gauspcc.ArgumentError, match="quality"):
+        gauspcc.encode_many(folder / "in", folder / "out", quality=500)
+    with pytest.raises(TypeError, match="qualty"):
+        gauspcc.encode_many(folder / "in", folder / "out", qualty=50)
+    assert not (folder / "out").exists()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_workers_elsewhere_find_the_callers_model(folder, root, monkeypatch):
+    (folder / "in/broken.ply").unlink()
+    monkeypatch.chdir(root)
+    with ProcessPoolExecutor(1, initializer=os.chdir, initargs=[folder]) as executor:
+        done = gauspcc.encode_many(
+            folder / "in", folder / "out", executor, model="models/fast.gspm"
+        )
+    assert [each.written.rows for each in done] == [300] * len(NAMES)
+
+
+def test_an_interrupted_call_still_warns_of_what_is_done(folder, monkeypatch):
+    encode_file = gauspcc._core.encode_file
+
+    def interrupted(source, *rest):
+        if source.name == "b.ply":
+            raise KeyboardInterrupt
+        return encode_file(source, *rest)
+
+    monkeypatch.setattr(gauspcc._core, "encode_file", interrupted)
+    with pytest.warns(gauspcc.DataWarning, match="broken.ply"), pytest.raises(KeyboardInterrupt):
+        gauspcc.encode_many(folder / "in", folder / "out")
+
+
 def test_the_command_takes_folders(folder, command):
     result = command("encode", folder / "in", folder / "in/out", status=1)
     assert "broken.ply" in result.stderr

@@ -63,6 +63,12 @@ def test_the_order_is_a_stable_raster_order_at_any_size():
     assert hac.calculate_morton_order(points).tolist() == [3, 1, 2, 0, 4]
 
 
+@pytest.mark.parametrize(("dtype", "far"), [(torch.int16, 30_000), (torch.float32, 2**24)])
+def test_the_order_does_not_depend_on_the_type(dtype, far):
+    points = torch.tensor([[far, 0, 0], [far - 1, 0, 0], [-far, 0, 0]], dtype=dtype)
+    assert hac.calculate_morton_order(points).tolist() == [2, 1, 0]
+
+
 def test_points_come_back_by_parent_then_octant_times_posq(tmp_path):
     cells = np.array([[2, 0, 0], [0, 1, 1], [1, 0, 0], [-1, 0, 0]])
     hac.compress_point_cloud(cells, None, tmp_path / "a.bin", posQ=16)
