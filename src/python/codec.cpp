@@ -109,15 +109,13 @@ class Keywords {
   std::shared_ptr<const device::Device> device_;
 };
 
-// It is issued for the caller of the gauspcc function that is running.
-void warn(const std::string& message) {
-  nb::module_::import_("warnings")
-      .attr("warn")(to_str(message), nb::module_::import_("gauspcc.errors").attr("DataWarning"), 2);
-}
-
-void warn_of_box(const CodedFile& file) {
-  if (std::ranges::any_of(file.header().attachments, &AttachmentEntry::refers_to_rows))
-    warn("the box leaves out faces, lists or other elements, which refer to all the rows");
+// They are issued for the caller of the gauspcc function that is running.
+void warn(const std::vector<std::string>& messages) {
+  for (const std::string& message : messages) {
+    nb::module_::import_("warnings")
+        .attr("warn")(to_str(message), nb::module_::import_("gauspcc.errors").attr("DataWarning"),
+                      2);
+  }
 }
 
 template <class Source>
@@ -126,10 +124,7 @@ nb::tuple encode_from(const nb::dict& given, Source source) {
   const NamedModel model = keywords.model();
   const EncodeOptions options = keywords.encoding(model);
   Encoded encoded = keywords.run([&] { return encode(source(), options); });
-  if (encoded.check && encoded.check->damaged_rows > 0) {
-    warn(fmt::format("rows with NaN or a meaningless infinity, kept as they are: {}",
-                     encoded.check->damaged_rows));
-  }
+  warn(warnings_of(encoded.check));
   return nb::make_tuple(nb::bytes(encoded.file.data(), encoded.file.size()),
                         to_array(std::move(encoded.order)));
 }
@@ -164,7 +159,7 @@ bool is_given(const nb::dict& given, const char* name) {
 
 nb::tuple decode_cloud(const InputBytes& data, const nb::dict& given) {
   Cloud cloud = decoded(data, given);
-  if (is_given(given, "box")) warn_of_box(CodedFile({data.data(), data.size()}));
+  if (is_given(given, "box")) warn(warnings_of_box(CodedFile({data.data(), data.size()}).header()));
   return to_fields(std::move(cloud));
 }
 
@@ -234,7 +229,6 @@ nb::tuple read(const Path& path, const nb::dict& given) {
          printable(path.string()));
   }
   Source source = keywords.run([&] { return read_any(path, reading, decoding); });
-  if (decoding.box) warn_of_box(open_gspc(path));
   return nb::make_tuple(to_fields(std::move(source.cloud)), to_strs(source.warnings));
 }
 

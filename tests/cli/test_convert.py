@@ -96,7 +96,7 @@ def test_reports_what_it_wrote(scene, tmp_path):
         ("scene.ply", "scene.ply", [], BAD_DATA, "already exists"),
         ("scene.ply", "nowhere/a.ply", [], BAD_DATA, "cannot create"),
         ("missing.ply", "a.ply", [], BAD_DATA, "missing.ply: cannot open"),
-        (".", "a.ply", [], BAD_DATA, "meta.json: cannot open"),
+        (".", "a.ply", [], BAD_DATA, "is a folder, and no SOG scene"),
     ],
 )
 def test_fails_in_one_line_and_leaves_nothing(scene, source, target, options, status, cause):

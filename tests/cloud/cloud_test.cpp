@@ -1,3 +1,4 @@
+#include "gauspcc/cloud/position_array.h"
 #include "gauspcc/cloud/splat_view.h"
 #include "support/testing.h"
 
@@ -28,6 +29,21 @@ TEST(SplatView, TheLastAntialiasingCommentWins) {
   EXPECT_TRUE(splat_view(cloud).value().antialiased);
   cloud.comments.emplace_back("postshot.anti_aliasing=0");
   EXPECT_FALSE(splat_view(cloud).value().antialiased);
+}
+
+TEST(PositionArray, MixedTypesAreNeverRounded) {
+  Cloud cloud;
+  cloud.rows = 1;
+  cloud.add<int32_t>("x")[0] = 1;
+  cloud.add<float>("y")[0] = 2;
+  int64_t& z = cloud.add<int64_t>("z")[0];
+  z = INT64_MIN;
+  EXPECT_EQ(position_array_type(cloud), ScalarType::kFloat64);
+  for (const int64_t value : {(int64_t{1} << 53) + 1, INT64_MAX}) {
+    z = value;
+    EXPECT_TRUE(
+        testing::fails_with("cannot hold every z", [&] { return position_array_type(cloud); }));
+  }
 }
 
 }  // namespace

@@ -228,12 +228,15 @@ TEST(Scene, OptionsThatContradictEachOtherOrTheCloudAreRefused) {
     EXPECT_TRUE(fails_with(part, [&] { return encode(cloud, options); }));
   };
   refused("choose one", {.lossless = true, .quality = 5});
+  refused("cameras guide a lossy scene", {.lossless = true, .cameras = {Camera()}});
+  refused("cameras guide a lossy scene", {.positions_only = true, .cameras = {Camera()}});
   refused("from 1 to 100", {.quality = 101});
   refused("positive", {.target_psnr = NAN});
   refused("lossless", {.voxel_size = 1, .lossless = true});
   refused("positions alone", {.positions_only = true, .target_size = 5});
   cloud.columns.resize(3);
   refused("not a splat scene", {.quality = 50});
+  refused("no use for cameras", {.cameras = {Camera()}});
 }
 
 // Past the checksums, which would stop all of these.

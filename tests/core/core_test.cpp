@@ -58,6 +58,22 @@ TEST(Files, AnOutputAppearsWholeOrNotAtAll) {
   EXPECT_EQ(read_file(folder / "a"), Bytes{3});
 }
 
+TEST(Files, AReplacedFileStaysPrivateAndLinked) {
+  namespace fs = std::filesystem;
+  const TempFolder folder;
+  fs::create_symlink("a", folder / "link");
+  for (const Overwrite overwrite : {Overwrite::kNo, Overwrite::kYes}) {
+    EXPECT_TRUE(
+        fails_with("cannot follow the link", [&] { write_file(folder / "link", {}, overwrite); }));
+  }
+  write_file(folder / "a", Bytes{1}, Overwrite::kNo);
+  fs::permissions(folder / "a", fs::perms::owner_read);
+  write_file(folder / "link", Bytes{2}, Overwrite::kYes);
+  EXPECT_TRUE(fs::is_symlink(folder / "link"));
+  EXPECT_EQ(read_file(folder / "a"), Bytes{2});
+  EXPECT_EQ(fs::status(folder / "a").permissions(), fs::perms::owner_read);
+}
+
 TEST(Files, AnInputThatChangesIsAnError) {
   const TempFolder folder;
   write_file(folder / "a", Bytes(10, 0), Overwrite::kNo);

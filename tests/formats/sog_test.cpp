@@ -119,7 +119,8 @@ TEST_F(SogFolder, TakesWholeNumbersWithAPoint) {
 TEST_F(SogFolder, ReadsPixelsThatMeanNothingAsViewersDoAndSaysSo) {
   write_file(folder / "quats.webp", encode_webp({10, Buffer<Pixel>(100, Pixel{1, 2, 3, 251})}),
              Overwrite::kYes);
-  write_file(folder / "meta.json", bytes_of(meta_with("\"count\":64", "\"count\":0")), Overwrite::kYes);
+  write_file(folder / "meta.json", bytes_of(meta_with("\"count\":64", "\"count\":0")),
+             Overwrite::kYes);
   const Source source = read_source(folder / "meta.json");
   EXPECT_EQ(std::ranges::count(source.cloud.find("rot_0")->values<float>(), 1), 100);
   EXPECT_EQ(std::ranges::count(source.cloud.find("f_rest_0")->values<float>(), 0), 100);

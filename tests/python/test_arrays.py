@@ -129,6 +129,12 @@ def test_faces_that_a_box_drops_are_a_warning(tmp_path):
         assert caught[0].filename == __file__
 
 
+def test_an_attachment_that_no_ply_holds_is_a_warning(tmp_path):
+    cloud = gauspcc.Cloud(dict(zip("xyz", CELLS.T, strict=True)), [], [("notes", b"x", False)])
+    with pytest.warns(gauspcc.DataWarning, match="left out .*notes"):
+        gauspcc.write(cloud, tmp_path / "a.ply")
+
+
 def test_damaged_splats_are_counted_in_a_warning(sample_scene):
     columns = {name: values[:20] for name, values in gauspcc.read(sample_scene).columns.items()}
     columns["opacity"][3] = np.nan

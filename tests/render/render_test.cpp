@@ -187,7 +187,8 @@ TEST(Cameras, BadOnesAreNamed) {
     return parse_cameras(start + R"(, "rotation": [[0,0,2],[1,0,0],[0,1,0]]}])");
   }));
   EXPECT_TRUE(fails_with("'width' is 0", [] { return parse_cameras(R"([{"width": 0}])"); }));
-  EXPECT_TRUE(fails_with("is not JSON: parse error at line 1", [&] { return parse_cameras(start); }));
+  EXPECT_TRUE(
+      fails_with("is not JSON: parse error at line 1", [&] { return parse_cameras(start); }));
   EXPECT_TRUE(fails_with("no cameras", [] { return parse_cameras("[]"); }));
 }
 

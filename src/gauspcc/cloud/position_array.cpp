@@ -1,6 +1,24 @@
 #include "gauspcc/cloud/position_array.h"
 
+#include <algorithm>
+#include <limits>
+
+#include "gauspcc/core/error.h"
+
 namespace gauspcc {
+namespace {
+
+template <class T>
+bool fits_double(T value) {
+  if constexpr (std::is_integral_v<T> && sizeof(T) == 8) {
+    const auto wide = static_cast<double>(value);
+    return wide < static_cast<double>(std::numeric_limits<T>::max()) &&
+           static_cast<T>(wide) == value;
+  }
+  return true;
+}
+
+}  // namespace
 
 Cloud cloud_from_array(const void* first, ScalarType type, size_t rows, ptrdiff_t row_stride,
                        ptrdiff_t axis_stride) {
@@ -17,7 +35,17 @@ Cloud cloud_from_array(const void* first, ScalarType type, size_t rows, ptrdiff_
 
 ScalarType position_array_type(const Cloud& cloud) {
   const auto [x, y, z] = cloud.positions();
-  return x->type == y->type && y->type == z->type ? x->type : ScalarType::kFloat64;
+  if (x->type == y->type && y->type == z->type) return x->type;
+  for (const Column* axis : {x, y, z}) {
+    if (axis->visit([]<class T>(std::span<const T> values) {
+          return std::ranges::all_of(values, fits_double<T>);
+        }))
+      continue;
+    fail(ErrorKind::kUnsupported,
+         "x, y and z differ in type, and float64 cannot hold every {}; decode the columns instead",
+         axis->name);
+  }
+  return ScalarType::kFloat64;
 }
 
 void write_position_array(const Cloud& cloud, void* xyz) {

@@ -10,7 +10,7 @@ namespace gauspcc {
 [[nodiscard]] Cloud cloud_from_array(const void* first, ScalarType type, size_t rows,
                                      ptrdiff_t row_stride, ptrdiff_t axis_stride);
 
-/// The type of x, y and z, or float64 if they differ.
+/// The type of x, y and z, or float64 if they differ. Throws if that would round a value.
 [[nodiscard]] ScalarType position_array_type(const Cloud& cloud);
 
 /// Writes x, y, z of each row in turn, in that type.

@@ -48,6 +48,8 @@ Draft encode_parts(const Table& table, const EncodeOptions& options, Scratch& sc
   const bool is_scene = splat_view(table.outline).has_value();
   require(is_scene || count_lossy_targets(options) == 0,
           "is not a splat scene, so it is stored exactly and has no quality, size or PSNR to set");
+  require(is_scene || options.cameras.empty(),
+          "is not a splat scene, so it is stored exactly and has no use for cameras");
   const size_t width = row_bytes(kept_columns(table.outline, options));
   if (!is_scene || options.lossless || options.positions_only)
     return encode_exactly(Parts(table, options, scratch, exact_row_memory(width)));
@@ -92,6 +94,8 @@ void check_options(const EncodeOptions& options) {
           "choose one of lossless, a quality, a target size and a target PSNR");
   require(count_lossy_targets(options) == 0 || !options.positions_only,
           "positions alone take a voxel size, not a quality, a target size or a target PSNR");
+  require(options.cameras.empty() || !(options.lossless || options.positions_only),
+          "cameras guide a lossy scene, and have no say in a lossless file or in positions alone");
   if (const auto quality = options.quality) {
     require(*quality >= 1 && *quality <= 100, "the quality must be from 1 to 100, not {}",
             *quality);

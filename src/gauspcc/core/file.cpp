@@ -22,9 +22,20 @@ int64_t modified_ns(const struct stat& status) {
 
 void require_replaceable(const std::filesystem::path& path, Overwrite overwrite) {
   struct stat status {};
-  if (stat(path.c_str(), &status) != 0) return;
+  if (lstat(path.c_str(), &status) != 0) return;
+  if (stat(path.c_str(), &status) != 0) fail_io("follow the link");
   if (!S_ISREG(status.st_mode)) fail(ErrorKind::kIo, "exists and is not a regular file");
   if (overwrite == Overwrite::kNo) fail(ErrorKind::kIo, "already exists (--force replaces it)");
+}
+
+// A new file lets in nobody whom the one that it replaces kept out.
+void copy_access(const std::filesystem::path& from, int descriptor) {
+  struct stat status {};
+  if (stat(from.c_str(), &status) != 0) return;
+  const bool same_group = fchown(descriptor, status.st_uid, status.st_gid) == 0 ||
+                          fchown(descriptor, static_cast<uid_t>(-1), status.st_gid) == 0;
+  // It fails only where files have no modes of their own.
+  fchmod(descriptor, status.st_mode & (same_group ? 0777 : 0707));
 }
 
 // The file is whole by now, so a folder that cannot be read or synced is no failure.
@@ -76,7 +87,9 @@ Bytes read_file(const std::filesystem::path& path) {
 OutputFile::OutputFile(std::filesystem::path path, Overwrite overwrite)
     : path_(std::move(path)), overwrite_(overwrite) {
   require_replaceable(path_, overwrite_);
+  if (std::error_code ignored; is_symlink(path_, ignored)) path_ = canonical(path_);
   descriptor_ = open_draft(path_.parent_path(), draft_);
+  copy_access(path_, descriptor_);
 }
 
 OutputFile::~OutputFile() {

@@ -38,7 +38,8 @@ enum class Overwrite : bool { kNo, kYes };
 /// Whether to wait for the disk, so that the file outlasts a power cut.
 enum class Sync : bool { kNo, kYes };
 
-/// A file that appears under its name whole, at commit(), or not at all.
+/// A file that appears under its name whole, at commit(), or not at all. One that replaces a
+/// file takes its permissions, and a symbolic link is followed.
 class OutputFile {
  public:
   /// Throws at once if `path` exists and may not be replaced, or if its folder takes no files.

@@ -27,6 +27,11 @@ OpenSource open_any(const std::filesystem::path& path, const ReadOptions& readin
   return {std::move(source), std::move(table)};
 }
 
+void add_warnings(std::vector<std::string>& all, const std::filesystem::path& path,
+                  const std::vector<std::string>& more) {
+  for (const std::string& warning : more) all.push_back(printable(path.string()) + ": " + warning);
+}
+
 void write_draft(const Draft& draft, const std::filesystem::path& path, Overwrite overwrite) {
   OutputFile file(path, overwrite);
   uint64_t offset = 0;
@@ -67,6 +72,17 @@ DecodeOptions NamedModel::decoding(DecodeOptions options) const {
   return options;
 }
 
+std::vector<std::string> warnings_of(const std::optional<SceneCheck>& check) {
+  if (!check || check->damaged_rows == 0) return {};
+  return {fmt::format("rows with NaN or a meaningless infinity, kept as they are: {}",
+                      check->damaged_rows)};
+}
+
+std::vector<std::string> warnings_of_box(const Header& header) {
+  if (std::ranges::none_of(header.attachments, &AttachmentEntry::refers_to_rows)) return {};
+  return {"the box leaves out faces, lists or other elements, which refer to all the rows"};
+}
+
 bool holds_gspc(const std::filesystem::path& path) {
   std::error_code ignored;  // Opening the file reports it.
   if (is_directory(path, ignored)) return false;
@@ -98,6 +114,7 @@ Source read_any(const std::filesystem::path& path, const ReadOptions& reading,
     const CodedFile file = open_gspc(path);
     Source source{decode(file, decoding), "gspc", file.header().file_size, reading.frame};
     change_frame(source.cloud, reading.frame.value_or(Frame()), Frame());
+    if (decoding.box) add_warnings(source.warnings, path, warnings_of_box(file.header()));
     return source;
   });
 }
@@ -119,11 +136,7 @@ EncodedFile encode_file(const std::filesystem::path& input, const std::filesyste
   const Draft draft =
       at_place(input.string(), [&] { return encode(open.table, options, scratch); });
   at_place(output.string(), [&] { write_draft(draft, output, overwrite); });
-  if (draft.check && draft.check->damaged_rows > 0) {
-    open.source.warnings.push_back(
-        fmt::format("{}: rows with NaN or a meaningless infinity, kept as they are: {}",
-                    printable(input.string()), draft.check->damaged_rows));
-  }
+  add_warnings(open.source.warnings, input, warnings_of(draft.check));
   return {draft.header, draft.header.file_size, open.source.bytes, draft.check,
           std::move(open.source.warnings)};
 }
@@ -147,13 +160,9 @@ WriteReport decode_file(const std::filesystem::path& input, const std::filesyste
       return write_cloud(at_place(name, [&] { return decode(file, decoding); }), output, writing);
     });
   }
-  if (decoding.box && report.rows == 0)
-    report.warnings.push_back(printable(name) + ": no point is in the box");
-  if (decoding.box &&
-      std::ranges::any_of(file.header().attachments, &AttachmentEntry::refers_to_rows)) {
-    report.warnings.push_back(
-        printable(name) +
-        ": left out its faces, lists or other elements, which refer to all the rows");
+  if (decoding.box) {
+    if (report.rows == 0) add_warnings(report.warnings, input, {"no point is in the box"});
+    add_warnings(report.warnings, input, warnings_of_box(file.header()));
   }
   return report;
 }

@@ -27,6 +27,10 @@ class NamedModel {
   std::shared_ptr<const CellCoder> device_;
 };
 
+/// What a user should be told of an encoded scene, and of decoding a box of a file.
+[[nodiscard]] std::vector<std::string> warnings_of(const std::optional<SceneCheck>& check);
+[[nodiscard]] std::vector<std::string> warnings_of_box(const Header& header);
+
 /// Whether the file is a .gspc, by its first bytes or, if it has none to go by, its name.
 [[nodiscard]] bool holds_gspc(const std::filesystem::path& path);
 

@@ -103,6 +103,10 @@ void standardise(Cloud& cloud, const std::optional<Frame>& frame) {
 Source read_or_open(const std::filesystem::path& given, const ReadOptions& options, Table* left) {
   std::error_code ignored;  // Opening the file reports it.
   const std::filesystem::path path = is_directory(given, ignored) ? given / "meta.json" : given;
+  if (path != given && !exists(path, ignored)) {
+    fail(ErrorKind::kIo, "{}: is a folder, and no SOG scene: it has no meta.json",
+         printable(given.string()));
+  }
   return at_place(path.string(), [&] {
     const auto file = std::make_shared<const InputFile>(path);
     const Input input{path, *file, left != nullptr};

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-
 #include "gauspcc/core/error.h"
 #include "gauspcc/core/file.h"
 #include "gauspcc/core/json.h"

@@ -105,8 +105,15 @@ std::vector<std::string> attachment_names(const Cloud& cloud) {
   }
   for (const Property& list : extras.vertex_lists.element.properties) names.push_back(list.name);
   if (!extras.object_info.empty()) names.emplace_back("obj_info");
-  for (const Attachment& attachment : cloud.attachments) {
-    if (attachment.name != kAttachmentName) names.push_back(attachment.name);
+  std::ranges::copy(foreign_attachment_names(cloud), std::back_inserter(names));
+  return names;
+}
+
+std::vector<std::string> foreign_attachment_names(const Cloud& cloud) {
+  const auto own = std::ranges::find(cloud.attachments, kAttachmentName, &Attachment::name);
+  std::vector<std::string> names;
+  for (auto each = cloud.attachments.begin(); each != cloud.attachments.end(); ++each) {
+    if (each != own) names.push_back(each->name);
   }
   return names;
 }

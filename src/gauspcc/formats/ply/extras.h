@@ -38,6 +38,9 @@ void attach(const Extras& extras, Cloud& cloud);
 /// For formats that cannot hold them: what the attachments are, such as "face (12 rows)".
 [[nodiscard]] std::vector<std::string> attachment_names(const Cloud& cloud);
 
+/// Of those, the ones that not even a PLY can hold.
+[[nodiscard]] std::vector<std::string> foreign_attachment_names(const Cloud& cloud);
+
 /// The length of a list, stored at `value`; throws if it is negative.
 [[nodiscard]] uint64_t list_length(ScalarType type, const uint8_t* value);
 

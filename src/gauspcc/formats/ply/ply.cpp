@@ -2,6 +2,8 @@
 #include "gauspcc/formats/ply/contents.h"
 #include "gauspcc/formats/splat/compressed_ply.h"
 #include "gauspcc/formats/splat/exported_splats.h"
+#include "gauspcc/formats/table/column_names.h"
+#include "gauspcc/formats/table/losses.h"
 
 namespace gauspcc::formats {
 namespace {
@@ -52,6 +54,8 @@ Source read_ply(const Input& input) {
 
 void stream_ply(const CloudStream& stream, const Output& output) {
   output.report.format = output.options.ascii ? "ASCII PLY" : "PLY";
+  if (const auto names = ply::foreign_attachment_names(stream.outline); !names.empty())
+    warn_left_out(listed(names), output);
   ply::write_contents(stream, ply::attached_extras(stream.outline), output);
 }
 

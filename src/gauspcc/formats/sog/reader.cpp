@@ -70,12 +70,12 @@ Quaternion rotation_of(const Pixel& pixel) {
 
 // Returns how many labels are past the palette. They stand for zeros.
 size_t unpack_sh(const Meta& meta, const std::vector<Image>& images, size_t begin, size_t end,
-               const ImportedSplats& splats) {
+                 const ImportedSplats& splats) {
   const size_t per_channel = splats.rest.size() / 3;
   const Buffer<Pixel>& palette = images[kPalette].pixels;
   const size_t entries = std::min<size_t>(meta.palette_entries, palette.size() / per_channel);
   Buffer<Pixel> block((end - begin) * per_channel, Pixel{});
- std::vector<size_t> unlisted;
+  std::vector<size_t> unlisted;
   for (size_t row = begin; row < end; ++row) {
     const size_t label = images[kLabels].pixels[row][0] | images[kLabels].pixels[row][1] << 8;
     if (label < entries) {
@@ -87,9 +87,9 @@ size_t unpack_sh(const Meta& meta, const std::vector<Image>& images, size_t begi
   for (size_t i = 0; i < splats.rest.size(); ++i) {
     look_up(meta.sh, &block[i % per_channel][i / per_channel], per_channel * sizeof(Pixel), 0,
             end - begin, splats.rest[i].subspan(begin));
- for (const size_t row : unlisted) splats.rest[i][row] = 0;
- }
- return unlisted.size();
+    for (const size_t row : unlisted) splats.rest[i][row] = 0;
+  }
+  return unlisted.size();
 }
 
 // A 2DGS scene was given a third scale only because the format needs one.
@@ -112,7 +112,7 @@ Source read_scene(const Meta& meta, const std::vector<Image>& images) {
   }
   const ImportedSplats splats(source.cloud, meta.count, degree);
   unpack_means(meta, images, splats);
- std::atomic<size_t> unrotated = 0, unlisted = 0;
+  std::atomic<size_t> unrotated = 0, unlisted = 0;
   parallel_ranges(meta.count, kSplatsPerTask, [&](size_t begin, size_t end) {
     const auto unpack = [&](const ByteTable& table, Role role, size_t channel, auto values) {
       look_up(table, images[role].channel(channel), sizeof(Pixel), begin, end, values);
@@ -125,11 +125,13 @@ Source read_scene(const Meta& meta, const std::vector<Image>& images) {
     for (size_t row = begin; row < end; ++row) {
       splats.set_rotation(row, rotation_of(images[kRotations].pixels[row]));
     }
-    unrotated += std::ranges::count(std::span(images[kRotations].pixels).subspan(begin, end - begin), false, is_rotation);
+    unrotated += std::ranges::count(
+        std::span(images[kRotations].pixels).subspan(begin, end - begin), false, is_rotation);
     if (degree > 0) unlisted += unpack_sh(meta, images, begin, end, splats);
   });
   const auto warn = [&](size_t count, Role role, std::string_view what) {
-    if (count > 0) source.warnings.push_back(fmt::format("{}: {}: {}", excerpt(meta.files[role]), what, count));
+    if (count > 0)
+      source.warnings.push_back(fmt::format("{}: {}: {}", excerpt(meta.files[role]), what, count));
   };
   warn(unrotated, kRotations, "pixels that hold no rotation, read as none");
   warn(unlisted, kLabels, "labels past the palette, read as zeros");

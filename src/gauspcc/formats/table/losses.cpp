@@ -5,11 +5,13 @@
 
 namespace gauspcc::formats {
 
+void warn_left_out(std::string_view what, const Output& output) {
+  output.warn(fmt::format("left out {}, which the format cannot hold", what));
+}
+
 void report_left_out(const Cloud& cloud, std::span<const std::string> columns, size_t comments,
                      const Output& output) {
-  const auto warn = [&](const std::string& what) {
-    output.warn(fmt::format("left out {}, which the format cannot hold", what));
-  };
+  const auto warn = [&](const std::string& what) { warn_left_out(what, output); };
   const auto plural = [](size_t count) { return count == 1 ? "" : "s"; };
   if (!columns.empty()) {
     warn(fmt::format("{} column{} ({})", columns.size(), plural(columns.size()), listed(columns)));

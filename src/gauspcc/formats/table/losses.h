@@ -9,6 +9,8 @@
 
 namespace gauspcc::formats {
 
+void warn_left_out(std::string_view what, const Output& output);
+
 /// Warns of the named columns, the cloud's attachments and `comments` comments, if there are any.
 void report_left_out(const Cloud& cloud, std::span<const std::string> columns, size_t comments,
                      const Output& output);
