@@ -1,6 +1,7 @@
 """Compares a device with the processor on every file of a folder, and times it: docs/gpu.md."""
 
 import argparse
+import os
 import statistics
 import sys
 import time
@@ -100,6 +101,7 @@ def main() -> int:
     parser.add_argument("--only", choices=["bytes", "times"])
     options = parser.parse_args()
     models = options.models.split(",")
+    os.environ["GAUSPCC_TRUST_GPU"] = "1"  # To time the device alone; agree() does the comparing.
 
     passed = options.only == "times" or check_bytes(options.data, models, options.device)
     if options.only != "bytes":

@@ -45,6 +45,10 @@ def _on_stream(place: torch.device, options: Options) -> Iterator[Options]:
         yield {**options, "device": "cuda", "stream": torch.cuda.current_stream().cuda_stream}
 
 
+def _warn_unused(place: torch.device, reason: object) -> None:
+    warnings.warn(f"the processor does the work of {place}: {reason}", stacklevel=3)
+
+
 @functools.cache
 def _serves(place: torch.device, model: object) -> bool:
     """Whether this build runs the model on that GPU, with the processor's bytes in a trial."""
@@ -54,12 +58,12 @@ def _serves(place: torch.device, model: object) -> bool:
     try:
         with _on_stream(place, options) as on_gpu:
             data = _core.encode_array(points, None, [], on_gpu)
-    except UnsupportedError:
+    except UnsupportedError as error:
+        if "no CUDA back end" not in str(error):
+            _warn_unused(place, error)
         return False
     if data != _core.encode_positions(points, options)[0]:
-        warnings.warn(
-            f"{place} gives other bytes than the processor, so it is not used", stacklevel=2
-        )
+        _warn_unused(place, "the GPU gives other bytes")
         return False
     return True
 
@@ -100,17 +104,25 @@ def encode_points(
 
     if device not in (None, "cpu", "cuda"):
         raise ArgumentError(f"the device of a CUDA tensor must be cpu or cuda, not {device!r}")
-    if device == "cuda" or (device is None and _serves(xyz.device, options.get("model"))):
-        with _on_stream(xyz.device, options) as on_gpu:
-            tensor = as_tensor_points(xyz)
-            order = tensor.new_empty(len(tensor), dtype=torch.int64) if with_order else None
-            if data := _core.encode_array(tensor, order, comments, on_gpu):
-                return data, order
-            # Threads code tiles at once here, each on a stream of its own.
-            data, order = _encode_host(as_points(xyz), comments, {**on_gpu, "stream": None})
-    else:
-        data, order = _encode_host(as_points(xyz), comments, {**options, "device": device})
-    return data, torch.from_numpy(order).to(xyz.device) if with_order else None
+
+    def through_host(options: Options) -> tuple[bytes, Any]:
+        data, order = _encode_host(as_points(xyz), comments, options)
+        return data, torch.from_numpy(order).to(xyz.device) if with_order else None
+
+    try:
+        if device == "cuda" or (device is None and _serves(xyz.device, options.get("model"))):
+            with _on_stream(xyz.device, options) as on_gpu:
+                tensor = as_tensor_points(xyz)
+                order = tensor.new_empty(len(tensor), dtype=torch.int64) if with_order else None
+                if data := _core.encode_array(tensor, order, comments, on_gpu):
+                    return data, order
+                # Threads code tiles at once here, each on a stream of its own.
+                return through_host({**on_gpu, "stream": None})
+    except (UnsupportedError, MemoryError) as error:  # PyTorch's cache may hold all the memory.
+        if device == "cuda":
+            raise
+        _warn_unused(xyz.device, error)
+    return through_host({**options, "device": "cpu"})
 
 
 def decode_array(data: Data, options: Options) -> NDArray[Any]:

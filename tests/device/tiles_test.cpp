@@ -114,6 +114,14 @@ TEST(DeviceTiles, BestSharesLargeLevelsOutAmongBlocks) {
   expect_same_on_every_lattice(6000, *testing::untrained_best(11));
 }
 
+// As many as a cluster has, so that most have no share of a batch.
+TEST(DeviceTiles, SixteenBlocksGiveTheProcessorsBytes) {
+  const Device device([] { return make_emulator({16, 1}); });
+  const Tiles tiles(uniform_cells(400, 16), kPointsPerTile);
+  expect_same_as_processor(device, tiles, fast_model());
+  expect_same_as_processor(device, tiles, *testing::untrained_best(11));
+}
+
 TEST(DeviceTiles, TakesMoreTilesThanOneLaunch) {
   expect_same_as_processor(*test_device(1), {uniform_cells(520, 16), 2}, fast_model());
 }

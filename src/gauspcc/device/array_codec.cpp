@@ -67,6 +67,28 @@ Bytes join_file(Header header, const std::vector<size_t>& ends, std::vector<Cell
   return file.take();
 }
 
+// From the caller's own points, since a tile's checksum covers only the cells that the device made.
+void compare_with_processor(Executor& executor, const PointArray& points,
+                            const std::vector<std::string>& comments, EncodeOptions options,
+                            const Bytes& file, const int64_t* order) {
+  const auto on_host = [&]<class T>(const T* values, size_t count, Buffer<T>& copy) {
+    if (points.on_device) copy = download(executor, values, count);
+    return std::span(points.on_device ? copy.data() : values, count);
+  };
+  Bytes values_copy;
+  const ByteSpan values = on_host(static_cast<const uint8_t*>(points.values),
+                                  points.rows * row_bytes(points), values_copy);
+  Cloud cloud = cloud_of(values.data(), points, points.rows);
+  cloud.comments = comments;
+  options.device = nullptr;
+  options.verify = false;
+  const Encoded expected = encode(cloud, options);
+  require_agreement(file == expected.file);
+  if (order == nullptr) return;
+  Buffer<int64_t> order_copy;
+  require_agreement(std::ranges::equal(on_host(order, points.rows, order_copy), expected.order));
+}
+
 }  // namespace
 
 std::optional<Bytes> encode_array(const Device& device, const PointArray& points,
@@ -103,13 +125,15 @@ std::optional<Bytes> encode_array(const Device& device, const PointArray& points
                          encode_tiles(*executor, tiling.cells, tiling.ends, tiling.base,
                                       tiling.depth, model_of(options, false)),
                          make_points(*executor, header, tiling.cells, tiling.ends, nullptr));
-  if (options.verify) verify(CodedFile(file), {.model = options.model});
 
   if (order != nullptr) {
     int64_t* const wide = points.on_device ? order : memory.take<int64_t>(points.rows);
     executor->run({Widen{tiling.order, wide}}, points.rows);
     executor->download(order, wide, points.on_device ? 0 : points.rows * sizeof(int64_t));
   }
+  if (!device.is_trusted())
+    compare_with_processor(*executor, points, comments, options, file, order);
+  if (options.verify) verify(CodedFile(file), {.model = options.model});
   return file;
 }
 

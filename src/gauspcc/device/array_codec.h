@@ -18,6 +18,7 @@ struct PointArray {
 
 /// The bytes of encode(). `order`, unless null, receives Encoded::order, in the same kind of memory
 /// as the points. Gives nothing if the file would need work on the host, or is an error.
+/// Unless the device is trusted, the processor encodes the points too: see require_agreement().
 [[nodiscard]] std::optional<Bytes> encode_array(const Device& device, const PointArray& points,
                                                 const std::vector<std::string>& comments,
                                                 const EncodeOptions& options,
