@@ -133,3 +133,18 @@ def test_the_command_says_what_cuda_lacks(command, sample_scene, tmp_path):
         ("gauspcc: --device cuda: this build has no CUDA", "gauspcc: --device cuda: no NVIDIA")
     )
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("error", [MemoryError, gauspcc.UnsupportedError])
+def test_a_gpu_that_fails_after_its_trial_leaves_the_work(error, torch, place, monkeypatch):
+    def fail(*_):
+        raise error("out of order")
+
+    assert gpu._serves(place, "fast")
+    monkeypatch.setattr(gauspcc._core, "encode_array", fail)
+    tensor = torch.from_numpy(POINTS).to(place)
+    with pytest.warns(UserWarning, match="the processor does the work"):
+        data = gauspcc.encode_positions(tensor, 0.1)
+    assert data == gauspcc.encode_positions(POINTS, 0.1)
+    with pytest.raises(error):
+        gauspcc.encode_positions(tensor, 0.1, device="cuda")
