@@ -1,6 +1,6 @@
 import { models } from "#models";
 import { load } from "#platform";
-import { GspcError } from "./error.ts";
+import { GspcError, ioError } from "./error.ts";
 
 // The package's own files, each fetched once, when first needed. Bundlers know this form of URL.
 
@@ -11,9 +11,11 @@ const cache = new Map<URL, Promise<unknown>>();
 
 function cached<T>(url: URL, make: (bytes: Uint8Array<ArrayBuffer>) => T | Promise<T>): Promise<T> {
   if (!cache.has(url)) {
-    const loading = load(url).then(make);
-    cache.set(url, loading);
-    loading.catch(() => cache.delete(url));
+    const forget = (error: unknown) => {
+      cache.delete(url);
+      throw ioError(`could not load ${url}`, error);
+    };
+    cache.set(url, load(url).then(make).catch(forget));
   }
   return cache.get(url) as Promise<T>;
 }

@@ -1,4 +1,4 @@
-import { GspcError } from "./error.ts";
+import { GspcError, ioError } from "./error.ts";
 import type { Source } from "./types.ts";
 
 // Response is tested last: Node.js loads its whole HTTP client at the first mention of it.
@@ -38,7 +38,9 @@ export class ByteReader {
   #chunk: Uint8Array = new Uint8Array();
 
   constructor(source: Source) {
-    this.#reader = streamOf(source).getReader();
+    const stream = streamOf(source);
+    if (stream.locked) throw new GspcError("bad-argument", "the source is already being read");
+    this.#reader = stream.getReader();
   }
 
   /** A copy of the next `size` bytes, or of fewer if the source ends. Calls must not overlap. */
@@ -46,8 +48,15 @@ export class ByteReader {
     const parts = [];
     for (let left = size; left > 0; ) {
       if (this.#chunk.length === 0) {
-        const { done, value } = await this.#reader.read();
+        const { done, value } = await this.#reader.read().catch((error) => {
+          // The caller aborted its own fetch, and expects to hear so.
+          if (error?.name === "AbortError") throw error;
+          throw ioError(`reading stopped after ${this.position} bytes`, error);
+        });
         if (done) break;
+        if (!ArrayBuffer.isView(value) || value.BYTES_PER_ELEMENT !== 1) {
+          throw new GspcError("bad-argument", "a stream's chunks must be Uint8Arrays");
+        }
         this.#chunk = value;
       }
       const part = this.#chunk.subarray(0, left);

@@ -8,8 +8,14 @@ export class GspcError extends Error {
   override name = "GspcError";
   readonly kind: ErrorKind;
 
-  constructor(kind: ErrorKind, message: string) {
-    super(message);
+  constructor(kind: ErrorKind, message: string, options?: ErrorOptions) {
+    super(message, options);
     this.kind = kind;
   }
+}
+
+/** Says what was under way when the network or a disk failed. */
+export function ioError(what: string, cause: unknown): GspcError {
+  const reason = cause instanceof Error ? cause.message : cause;
+  return new GspcError("io", `${what}: ${reason}`, { cause });
 }

@@ -2,7 +2,7 @@ import { cores, startWorker } from "#platform";
 import { loadModule, loadPredictor } from "./assets.ts";
 import { ByteReader, concatenate } from "./byte-reader.ts";
 import { GspcError } from "./error.ts";
-import { Instance, parseJson } from "./instance.ts";
+import { Instance, LARGEST_INPUT, parseJson } from "./instance.ts";
 import { localServer, type TileServer } from "./tile-server.ts";
 import { arrayOfType, type Header, type Options, type Source, type Tile } from "./types.ts";
 
@@ -27,21 +27,27 @@ export class OpenFile implements GspcFile {
   #bytes: ByteReader;
   #options: Options;
   #instance!: Instance;
+  #servers: TileServer[] = [];
   #started = false;
+  #closed = false;
 
   private constructor(source: Source, options: Options) {
-    const { workers = 0 } = options;
+    const { workers = 0, model, signal } = options;
     if (!Number.isInteger(workers) || workers < 0) {
       throw new GspcError("bad-argument", "workers must be a whole number, 0 or more");
     }
+    if (model && !ArrayBuffer.isView(model)) {
+      throw new GspcError("bad-argument", "model must be a Uint8Array");
+    }
     this.#bytes = new ByteReader(source);
     this.#options = options;
+    signal?.addEventListener("abort", this.close);
   }
 
   static async open(source: Source, options: Options): Promise<OpenFile> {
     const file = new OpenFile(source, options);
     try {
-      await file.#unlessAborted(file.#readHeader());
+      await file.unlessAborted(file.#readHeader());
     } catch (error) {
       file.close();
       throw error;
@@ -49,9 +55,13 @@ export class OpenFile implements GspcFile {
     return file;
   }
 
-  close(): void {
+  /** Stops the workers and the download. */
+  readonly close = (): void => {
+    this.#closed = true;
+    this.#options.signal?.removeEventListener("abort", this.close);
+    for (const server of this.#servers.splice(0)) server.close();
     this.#bytes.close();
-  }
+  };
 
   async *tiles(): AsyncGenerator<Tile, void> {
     if (this.#started) throw new GspcError("bad-argument", "the tiles can be read only once");
@@ -59,8 +69,7 @@ export class OpenFile implements GspcFile {
     const { workers = Math.min(cores(), MOST_WORKERS), model } = this.#options;
     const count = this.header.tiles.length;
     const width = Math.min(Math.max(workers, 1), count);
-    const servers: TileServer[] = [];
-    let closed = false;
+    const servers = this.#servers;
 
     const predictor = loadPredictor(this.header.model, model);
     let reading: Promise<unknown> = predictor;
@@ -70,7 +79,7 @@ export class OpenFile implements GspcFile {
       reading = arriving;
       const bytes = await arriving;
       const setup = index < width ? { ...(await predictor), header: this.headerBytes } : undefined;
-      if (closed) throw new GspcError("io", "closed");
+      if (this.#closed) throw new GspcError("io", "closed");
       servers[index % width] ??= workers === 0 ? localServer() : startWorker();
       const reply = await servers[index % width].ask({ setup, index, bytes });
       if ("message" in reply) throw new GspcError(reply.kind, reply.message);
@@ -84,17 +93,15 @@ export class OpenFile implements GspcFile {
     };
 
     try {
-      await this.#unlessAborted(predictor);
+      await this.unlessAborted(predictor);
       for (let index = 0; index < width; ++index) queue(index);
       for (let index = 0; index < count; ++index) {
-        const tile = await this.#unlessAborted(jobs[index % width]);
+        const tile = await this.unlessAborted(jobs[index % width]);
         queue(index + width);
         yield tile;
       }
-      await this.#unlessAborted(this.#readRest());
+      await this.unlessAborted(this.#readRest());
     } finally {
-      closed = true;
-      for (const server of servers) server.close();
       this.close();
     }
   }
@@ -111,7 +118,7 @@ export class OpenFile implements GspcFile {
   }
 
   #checkHeader(): void {
-    const { columns, rows } = this.header;
+    const { attachments, columns, rows } = this.header;
     const { memoryLimit = Number.POSITIVE_INFINITY } = this.#options;
     const size = columns.reduce(
       (sum, { type }) => sum + rows * arrayOfType[type].BYTES_PER_ELEMENT,
@@ -119,6 +126,10 @@ export class OpenFile implements GspcFile {
     );
     if (!(size <= memoryLimit)) {
       throw new GspcError("limit", `decodes to ${size} bytes, over the limit of ${memoryLimit}`);
+    }
+    for (const { bytes } of attachments) {
+      if (bytes <= LARGEST_INPUT) continue;
+      throw new GspcError("limit", `an attachment takes ${bytes} bytes; it must be under 2 GiB`);
     }
     if (new Set(columns.map(({ name }) => name)).size < columns.length) {
       throw new GspcError(
@@ -166,7 +177,7 @@ export class OpenFile implements GspcFile {
     };
   }
 
-  #unlessAborted<T>(work: Promise<T>): Promise<T> {
+  unlessAborted<T>(work: Promise<T>): Promise<T> {
     const { signal } = this.#options;
     if (!signal) return work;
     return new Promise((resolve, reject) => {

@@ -28,8 +28,8 @@ export async function decode(source: Source, options: Options = {}): Promise<Clo
 /** The PLY file that `gauspcc decode` writes. */
 export async function toPly(source: Source, options: Options = {}): Promise<Blob> {
   const file = await openWhole(source, options);
-  const [columns, module] = await Promise.all([assemble(file), loadModule(true)]);
-  const writer = await Instance.create(module);
+  const preparing = Promise.all([assemble(file), loadModule(true).then(Instance.create)]);
+  const [columns, writer] = await file.unlessAborted(preparing).finally(file.close);
   writer.given(file.headerBytes).readHeader();
   writer.take();
   for (const [name, values] of columns) {

@@ -25,7 +25,7 @@ interface Exports {
 }
 
 const NOT_SUPPORTED = 52; // WASI's ENOSYS.
-const LARGEST_INPUT = 2 ** 31 - 1;
+export const LARGEST_INPUT = 2 ** 31 - 1;
 
 /** One instance of a module. After a call throws it must not be used again. */
 export class Instance {

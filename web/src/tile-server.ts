@@ -1,5 +1,5 @@
 import type { Predictor } from "./assets.ts";
-import { type ErrorKind, GspcError } from "./error.ts";
+import { type ErrorKind, GspcError, ioError } from "./error.ts";
 import { Instance } from "./instance.ts";
 
 // The worker's side of decoding.
@@ -23,6 +23,16 @@ export function transfersOf(reply: TileReply): ArrayBuffer[] {
   return "outputs" in reply ? reply.outputs : [];
 }
 
+function loadModel(instance: Instance, { model, packed }: Predictor): void {
+  try {
+    instance.given(model).loadModel(packed);
+  } catch (error) {
+    // Many servers answer for a missing file with their front page. The user's file is not at fault.
+    const isOurs = packed && error instanceof GspcError && error.kind === "bad-data";
+    throw isOurs ? ioError("could not load the package's .weights file", error) : error;
+  }
+}
+
 /** Decodes on the thread that calls it. */
 export function localServer(): TileServer {
   let instance: Instance;
@@ -32,7 +42,7 @@ export function localServer(): TileServer {
         if (setup) {
           instance = await Instance.create(setup.module);
           instance.given(setup.header).readHeader();
-          instance.given(setup.model).loadModel(setup.packed);
+          loadModel(instance, setup);
           instance.take();
         }
         instance.given(bytes).decodeTile(index);

@@ -11,6 +11,7 @@ export interface Options {
    * which holds only a tile for each worker, has none.
    */
   memoryLimit?: number;
+  /** Stops the workers and the download, even of a file whose tiles nobody has asked for. */
   signal?: AbortSignal;
 }
 
@@ -48,7 +49,7 @@ export interface Header {
   columns: { name: string; type: ColumnType }[];
   comments: string[];
   tiles: { rows: number; bytes: number }[];
-  /** What the source held besides columns, such as faces. Only toPly() restores them. */
+  /** What the source held besides columns, such as faces. toPly() restores the one named "ply". */
   attachments: { name: string; bytes: number }[];
 }
 

@@ -1,13 +1,14 @@
 // Sources, streaming, limits and bad files.
 
 import assert from "node:assert/strict";
+import { getEventListeners } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { DEFAULT_DOWNLOAD, gzippedSize } from "../scripts/download.ts";
 import { gauspcc } from "../scripts/native.ts";
 import { root } from "../scripts/paths.ts";
-import { decode, open } from "./package.ts";
+import { decode, open, toPly } from "./package.ts";
 import { encoded, knot, sheet } from "./samples.ts";
 
 const tiledPath = encoded("tiled", sheet(750), "tiled");
@@ -86,6 +87,25 @@ test("a signal stops a download that hangs", async () => {
   }
 });
 
+test("a signal stops the download of a file that nobody is reading", async () => {
+  for (const takesTile of [false, true]) {
+    const { stream, cancelled } = stalled(tiled, await endOfFirstTile());
+    const controller = new AbortController();
+    const tiles = (await open(stream, { signal: controller.signal })).tiles();
+    if (takesTile) await tiles.next();
+    controller.abort();
+    await cancelled;
+    await assert.rejects(tiles.next(), { name: "AbortError" });
+  }
+});
+
+test("a signal that outlives a file does not hold it", async () => {
+  const { signal } = new AbortController();
+  await toPly(small, { signal, workers: 0 });
+  await assert.rejects(decode(small.subarray(0, 20), { signal }));
+  assert.deepEqual(getEventListeners(signal, "abort"), []);
+});
+
 test("the components are those of gauspcc info", async () => {
   const path = encoded("scene", knot(300), "scene");
   const sizes: Record<string, number> = {};
@@ -107,6 +127,13 @@ test("every cut and every changed byte is refused", async () => {
 test("an error names its cause", async () => {
   const custom = readFileSync(join(root, "tests/frozen/files/custom-few.gspc"));
   const otherModel = readFileSync(join(root, "models/fast.gspm"));
+  const used = new Response(small);
+  await used.arrayBuffer();
+  const text = new Blob([small]).stream().pipeThrough(new TextDecoderStream());
+  const broken = new ReadableStream({
+    start: (controller) => controller.enqueue(small.subarray(0, -1)),
+    pull: (controller) => controller.error(new TypeError("terminated")),
+  });
   const cases: [() => Promise<unknown>, string, RegExp][] = [
     [() => decode(Buffer.from("ply\nformat ascii 1.0\n")), "bad-data", /^not a .gspc file$/],
     [() => decode(tiled.subarray(0, -1)), "bad-data", /^truncated: has \d+ of its \d+ bytes$/],
@@ -119,8 +146,20 @@ test("an error names its cause", async () => {
     [() => decode(small, { workers: -1 }), "bad-argument", /workers/],
     [() => decode("scene.gspc" as never), "bad-argument", /source/],
     [() => decode(new Response("", { status: 404 })), "io", /404/],
+    [() => decode(broken), "io", /^reading stopped after \d+ bytes: terminated$/],
+    [() => decode(used), "bad-argument", /already being read/],
+    [() => decode(text as never), "bad-argument", /Uint8Array/],
+    [() => decode(custom, { model: otherModel.buffer as never }), "bad-argument", /model/],
   ];
   for (const [call, kind, message] of cases) await assert.rejects(call, { kind, message });
+});
+
+test("an attachment of 2 GiB is refused before it is downloaded", async () => {
+  const header = "R1NQQwErHZHocAEAAAAAAAAA8D8AAAMBeAgBeQgBeggAAQNwbHkAgICAgAgAAAAAAL8igtw=";
+  await assert.rejects(decode(Buffer.from(header, "base64")), {
+    kind: "limit",
+    message: /attachment takes 2147483648 bytes/,
+  });
 });
 
 test("the decoder and the default model are under 400 kB gzipped", () => {

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { copyFileSync, readFileSync } from "node:fs";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "node:test";
-import type { Page } from "playwright-core";
+import type { Page, Route } from "playwright-core";
 import type { PNG } from "pngjs";
 import { DEFAULT_DOWNLOAD } from "../scripts/download.ts";
 import { gauspcc } from "../scripts/native.ts";
@@ -91,15 +91,72 @@ test("a dropped scene", async (t) => {
   });
 });
 
-test("a flat, filtered scene with a damaged row, from a URL", async (t) => {
+test("a flat, filtered scene with damaged rows, from a URL", async (t) => {
   const rows = knot(500).map(({ scale_2: _, ...row }) => ({ ...row, filter_3D: 0.04 }));
   Object.assign(rows[7], { x: Number.NaN });
+  const damage = { f_dc_0: Number.NaN, f_rest_3: Number.POSITIVE_INFINITY, rot_1: Number.NaN };
+  for (const [i, [name, value]] of Object.entries(damage).entries()) {
+    Object.assign(rows[100 * i], { scale_0: -1, scale_1: -1, opacity: 3, [name]: value });
+  }
   const file = encoded("flat", rows, "flat");
   copyFileSync(file, join(output, "flat.gspc"));
   const { page } = await visit(t, `${VIEWER}?url=../test/flat.gspc&${VIEW}`);
   await ready(page);
   const expected = nativePicture(file, [2, -3.5]);
   await awaitPicture(t, page, (picture) => psnr(picture, expected), LEAST_PSNR);
+});
+
+test("links", async (t) => {
+  const points = readFileSync(encoded("linked", sheet(100), "linked"));
+  writeFileSync(join(output, "linked.gspc"), points);
+  const { page } = await visit(t, `${VIEWER}?url=missing.gspc&view=0,0,-9e3,0,0,-1e4,0,-1,0,50`);
+  const follow = async (query: string) => {
+    await page.goto(`${page.url().split("?")[0]}?url=../test/linked.gspc&${query}`);
+    await ready(page);
+  };
+
+  await t.test("a dead link's view is not given to the next file", async (t) => {
+    await page.waitForSelector("#error:not(:empty)");
+    await drop(page, "linked.gspc", points);
+    await awaitPicture(t, page, litShare, 0.1);
+  });
+
+  await t.test("a view that no camera has is passed over", async (t) => {
+    for (const view of ["0,0,0,0,0,0,0,-1,0,50", "0,0,-99,0,0,0,0,-1,0,0"]) {
+      await follow(`view=${view}`);
+      await awaitPicture(t, page, litShare, 0.1);
+    }
+  });
+
+  await t.test("the address follows the choice of up", async () => {
+    await follow(VIEW);
+    await page.click("#name");
+    await page.selectOption("#up", "0,1,0");
+    await page.waitForURL((url) => Number(url.searchParams.get("view")?.split(",")[7]) > 0.7);
+  });
+});
+
+test("a file dropped while another loads takes its place", async (t) => {
+  const { page } = await visit(t, VIEWER);
+  copyFileSync(encoded("first", knot(50), "first"), join(output, "first.gspc"));
+  // The first file has shown its header, and waits for the model.
+  const weights = Promise.withResolvers<Route>();
+  await page.route("**/fast.weights", weights.resolve);
+  await page.fill("#url", "../test/first.gspc");
+  await page.press("#url", "Enter");
+  const held = await weights.promise;
+  await drop(page, "second.gspc", readFileSync(encoded("second", sheet(3), "second")));
+  await held.continue();
+  await ready(page);
+  assert.match(`${await page.textContent("#summary")}`, /^9 points/);
+  assert.equal(new URL(page.url()).search, "");
+});
+
+test("a page served in place of the weights is not blamed on the file", async (t) => {
+  const { page } = await visit(t, VIEWER);
+  await page.route("**/fast.weights", (route) => route.fulfill({ body: "<!doctype html>" }));
+  await drop(page, "dots.gspc", readFileSync(encoded("dots", sheet(2), "dots")));
+  await page.locator("#error", { hasText: /could not load the package's .weights/ }).waitFor();
 });
 
 test("bad input gets a plain message, and points show after it", async (t) => {
@@ -109,6 +166,9 @@ test("bad input gets a plain message, and points show after it", async (t) => {
     await page.locator("#error", { hasText: message }).waitFor();
     assert.ok(await page.isVisible("#welcome"));
   };
+  await page.route("**/small.wasm", (route) => route.abort(), { times: 1 });
+  await drop(page, "sheet.gspc", points);
+  await expectError(/^sheet.gspc: could not load .*small.wasm: /);
   await drop(page, MARKUP, Buffer.from("Not a scene at all."));
   await expectError(/^<img.*>: not a .gspc file$/);
   await drop(page, "cut.gspc", points.subarray(0, -5));

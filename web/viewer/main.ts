@@ -2,7 +2,7 @@ import { open, toPly } from "gauspcc";
 import { element, setText } from "./elements.ts";
 import type { Triple } from "./extent.ts";
 import { Panel } from "./panel.ts";
-import { Stage, type View } from "./stage.ts";
+import { isView, Stage, type View } from "./stage.ts";
 
 type Chunk = Uint8Array<ArrayBuffer>;
 
@@ -50,7 +50,7 @@ function linkView(view: View): void {
 function takeLinkedView(): View | undefined {
   const view = query.get("view")?.split(",").map(Number);
   query.delete("view");
-  return view?.length === 10 && view.every(Number.isFinite) ? (view as View) : undefined;
+  return view && isView(view) ? view : undefined;
 }
 
 function chosenUp(): Triple {
@@ -69,6 +69,7 @@ async function show(name: string, start: (signal: AbortSignal) => Promise<Readab
   close();
   showing = new AbortController();
   const { signal } = showing;
+  const view = takeLinkedView();
   const began = performance.now();
   Panel.clear(name);
   setState("loading");
@@ -97,7 +98,7 @@ async function show(name: string, start: (signal: AbortSignal) => Promise<Readab
     const panel = new Panel(file.header);
     stage ??= new Stage(element("canvas"), linkView);
     stage.setUp(chosenUp());
-    stage.begin(file.header, takeLinkedView());
+    stage.begin(file.header, view);
     for await (const tile of file.tiles()) {
       signal.throwIfAborted();
       stage.add(tile);

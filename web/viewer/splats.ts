@@ -31,6 +31,15 @@ export function splatResource(
     opacity[row] = Math.log(alpha / (1 - alpha));
   }
 
+  // A row whose shape or colour is not a number is left out. A scale of -Infinity is a size of 0.
+  for (const [name, values] of columns) {
+    if (name === "opacity") continue;
+    const least = name.startsWith("scale") ? Number.NEGATIVE_INFINITY : -Number.MAX_VALUE;
+    for (let row = 0; row < values.length; ++row) {
+      if (!(values[row] >= least && values[row] <= Number.MAX_VALUE)) opacity[row] = Number.NaN;
+    }
+  }
+
   // One row that is not a number would spoil the sorting of all.
   const [x, y, z] = positions;
   for (let row = 0; row < tile.rows; ++row) {

@@ -23,6 +23,14 @@ import { splatResource } from "./splats.ts";
 /** The camera's position, its target, its up vector, and its vertical angle in degrees. */
 export type View = [...Triple, ...Triple, ...Triple, number];
 
+/** Whether a camera can stand so. From any other numbers, no move would bring the scene back. */
+export function isView(numbers: number[]): numbers is View {
+  if (numbers.length !== 10 || !numbers.every(Number.isFinite)) return false;
+  const [position, target, up] = [0, 3, 6].map((first) => new Vec3().fromArray(numbers, first));
+  const right = new Vec3().cross(target.sub(position), up);
+  return right.length() > 0 && numbers[9] > 0 && numbers[9] < 180;
+}
+
 const DEFAULT_FIELD_OF_VIEW = 50;
 
 /** What is on show. */
@@ -45,8 +53,10 @@ export class Stage {
   #orbit: Orbit;
   #upAxis = new Vec3();
   #exhibit?: Exhibit;
+  #onMove: (view: View) => void;
 
   constructor(canvas: HTMLCanvasElement, onMove: (view: View) => void) {
+    this.#onMove = onMove;
     const options = new AppOptions();
     options.graphicsDevice = new WebglGraphicsDevice(canvas, { antialias: false, alpha: false });
     options.componentSystems = [
@@ -74,8 +84,7 @@ export class Stage {
     this.#orbit = new Orbit(canvas, () => {
       if (this.#exhibit) this.#exhibit.viewChosen = true;
       this.#aim();
-      const { position, target, up, fieldOfView } = this.#orbit;
-      onMove([...[position, target, up].flatMap((v) => v.toArray()), fieldOfView] as View);
+      this.#tellView();
     });
     new ResizeObserver(() => {
       const ratio = Math.min(devicePixelRatio, 2);
@@ -139,6 +148,12 @@ export class Stage {
     this.#upAxis.fromArray(up);
     if (this.#exhibit) this.#exhibit.viewChosen = false;
     this.#fit();
+    if (this.#exhibit?.origin) this.#tellView();
+  }
+
+  #tellView(): void {
+    const { position, target, up, fieldOfView } = this.#orbit;
+    this.#onMove([...[position, target, up].flatMap((v) => v.toArray()), fieldOfView] as View);
   }
 
   #fit(): void {

@@ -5,7 +5,7 @@ export const cores = (): number => navigator.hardwareConcurrency;
 
 export async function load(url: URL): Promise<Uint8Array<ArrayBuffer>> {
   const response = await fetch(url);
-  if (!response.ok) throw new GspcError("io", `${url}: the server answered ${response.status}`);
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
   return new Uint8Array(await response.arrayBuffer());
 }
 
