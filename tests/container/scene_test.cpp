@@ -151,6 +151,45 @@ TEST(Scene, CostsTheSameInAnyUnitsAndFarFromTheOrigin) {
   EXPECT_NEAR(size_of_moved(1, 6.4e6) / plain, 1, 0.06);
 }
 
+TEST(Scene, KeepsASmallObjectBesideALargeOne) {
+  const Cloud small = sample_scene(400);
+  const Camera close = invent_views(Gaussians(require_splats(small)), 1)[0].reduced(2);
+  // The large one's splats, and the memory for a part.
+  for (const auto& [count, memory] :
+       {std::pair<size_t, uint64_t>{1200, 1 << 30}, {400, 1 << 30}, {600, 900'000}}) {
+    Cloud both = sample_scene(count, 2);
+    for (Column& column : both.columns) {
+      for (float& value : column.values<float>()) {
+        if (column.name.size() == 1) value = 100 * value + 5000;
+        if (column.name.starts_with("scale")) value += std::log(100.0F);
+      }
+      const Bytes& more = small.find(column.name)->bytes;
+      column.bytes.insert(column.bytes.end(), more.begin(), more.end());
+    }
+    both.rows += small.rows;
+    const Encoded encoded = encode(both, {.part_memory = memory});
+    EXPECT_GT(psnr_between(both, decode(encoded.file), {close}), 42) << count;
+    EXPECT_LT(encoded.file.size(), 40 * both.rows) << count;
+  }
+}
+
+TEST(Scene, InPartsThatHoldOnlyDamagedRowsStillCodesTheRestLossily) {
+  Cloud cloud = sample_scene(500);
+  std::ranges::fill(values(cloud, "x").subspan(100), NAN);
+  const Encoded encoded = encode(cloud, {.part_memory = 400'000});
+  EXPECT_NEAR(encoded.check.value_or(SceneCheck()).psnr, 46, 2);
+}
+
+TEST(Scene, CamerasThatSeeNothingAreRefused) {
+  const Cloud cloud = sample_scene(500);
+  EncodeOptions options = through_one_camera(cloud);
+  options.cameras[0].position =
+      options.cameras[0].position + Double3(options.cameras[0].axes[2]) * 1e6;
+  EXPECT_TRUE(fails_with("see none of the splats", [&] { return encode(cloud, options); }));
+  options.part_memory = 400'000;
+  EXPECT_TRUE(fails_with("see none of the splats", [&] { return encode(cloud, options); }));
+}
+
 TEST(Scene, IsTheSameForEveryThreadCountAndDecodesAlikeWithoutWideVectors) {
   const Cloud cloud = sample_scene(75'000);  // Two tiles.
   const EncodeOptions options = through_one_camera(cloud);

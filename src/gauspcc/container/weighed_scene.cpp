@@ -1,10 +1,12 @@
 #include "gauspcc/container/weighed_scene.h"
 
+#include "gauspcc/core/error.h"
 #include "gauspcc/core/parallel.h"
 #include "gauspcc/geometry/box_tree.h"
 #include "gauspcc/geometry/groups.h"
 #include "gauspcc/geometry/sample.h"
 #include "gauspcc/render/comparison.h"
+#include "gauspcc/render/islands.h"
 #include "gauspcc/render/retouch.h"
 
 namespace gauspcc {
@@ -31,9 +33,17 @@ std::vector<Camera> some_of(std::span<const Camera> cameras, size_t most) {
   return picked;
 }
 
+// Black pictures would pass any check, however coarse the file.
+void require_in_view(const Gaussians& scene, const Sightings& seen) {
+  if (seen.in_view > 0 || std::ranges::none_of(scene.alpha, [](float a) { return a > 1.0F / 255; }))
+    return;
+  fail(ErrorKind::kBadArgument,
+       "the cameras see none of the splats; give cameras in the scene's own frame and units, or "
+       "none");
+}
+
 Sensitivity weigh_alone(const Gaussians& scene, std::span<const Camera> views,
-                        const Effort& effort) {
-  const Sightings seen = sight_splats(scene, views, effort.weighing_pixels);
+                        const Sightings& seen) {
   return SensitivityScale(scene, seen.splats, views, scene.size(), seen.in_view)
       .of(scene, seen.splats);
 }
@@ -61,8 +71,14 @@ void WeighedScene::weigh_whole() {
   const Meter meter = parts_.meter("weighing");
   sample_ = piece_of(parts_.load(0).cloud, std::nullopt);
   const Gaussians& scene = sample_->scene;
-  sample_->splats = std::make_unique<SourceSplats>(
-      scene, weigh_alone(scene, views(effort_.weighing_views, kWeighingSeed), effort_));
+  const auto weigh = [&] {
+    const std::vector<Camera> cameras = some_of(parts_.options.cameras, effort_.weighing_views);
+    if (cameras.empty()) return weigh_without_cameras(*sample_, effort_.weighing_views);
+    const Sightings seen = sight_splats(scene, cameras, effort_.weighing_pixels);
+    require_in_view(scene, seen);
+    return weigh_alone(scene, cameras, seen);
+  };
+  sample_->splats = std::make_unique<SourceSplats>(scene, weigh());
   crowding_ = measure_crowding(scene.splats.position, scene.origin, sample_->splats->pixel);
   judge_ = std::make_unique<Judge>(scene, checking_views());
 }
@@ -106,12 +122,20 @@ void WeighedScene::weigh_parts() {
   const Gaussians& scene = sample_->scene;
   if (cameras.empty()) {
     std::vector<float> pixels;
-    for (Sightings::Splat& splat : sample_seen.splats) {
-      pixels.push_back(splat.pixel);
+    for (size_t row = 0; row < scene.size(); ++row) {
+      Sightings::Splat& splat = sample_seen.splats[row];
+      // A neighbourhood of damaged rows has no pixel to speak of.
+      if (scene.alpha[row] > 0) pixels.push_back(splat.pixel);
       splat.witness = Sensitivity::kNoView;
     }
-    pixel_ = quantile(pixels, 0.5);
+    if (!pixels.empty()) pixel_ = quantile(pixels, 0.5);
+    for (const Buffer<Row>& island : find_islands(scene)) {
+      pixels.clear();
+      for (const Row row : island) pixels.push_back(sample_seen.splats[row].pixel);
+      pixel_ = std::min(pixel_, quantile(pixels, 0.5));
+    }
   } else {
+    require_in_view(scene, sample_seen);
     scale_ = std::make_unique<SensitivityScale>(scene, sample_seen.splats, cameras, parts_.rows(),
                                                 sample_seen.in_view);
   }
@@ -127,6 +151,26 @@ void WeighedScene::weigh_parts() {
     for (size_t i = 0; i < own.size(); ++i) crowding_[i] += own[i] * cloud->rows / parts_.rows();
   }
   base_colours_.resize(parts_.size());
+}
+
+// An island gets only its share of the scene's views, which may be none. So it is also weighed as
+// a scene of its own. Nothing much finer than a pixel is kept, so the finest pixel serves for all.
+Sensitivity WeighedScene::weigh_without_cameras(const Piece& piece, size_t view_count) const {
+  const std::vector<Camera> views = invent_views(piece.scene, view_count, kWeighingSeed);
+  Sensitivity whole =
+      weigh_alone(piece.scene, views, sight_splats(piece.scene, views, effort_.weighing_pixels));
+  for (const Buffer<Row>& rows : find_islands(piece.scene)) {
+    const Sensitivity own = weigh_without_cameras(
+        *piece_of(std::make_shared<const Cloud>(piece.cloud->gather(rows)), std::nullopt),
+        view_count);
+    const auto share = static_cast<float>(1.0 * rows.size() / piece.cloud->rows);
+    for (size_t i = 0; i < rows.size(); ++i) {
+      whole.colour[rows[i]] = std::max(whole.colour[rows[i]], share * own.colour[i]);
+      whole.shape[rows[i]] = std::max(whole.shape[rows[i]], share * own.shape[i]);
+    }
+    whole.pixel = std::min(whole.pixel, own.pixel);
+  }
+  return whole;
 }
 
 // A few views of a huge scene come near little of it, though the next might be anywhere. So each
@@ -147,9 +191,7 @@ Sightings WeighedScene::weigh_by_neighbourhood(const Cloud& part, std::vector<Fl
     const std::span<const Row> rows = groups[box];
     const std::shared_ptr<Piece> piece =
         piece_of(std::make_shared<const Cloud>(part.gather(rows)), std::nullopt);
-    const Sensitivity own = weigh_alone(
-        piece->scene, invent_views(piece->scene, effort_.weighing_views * 3 / 4, kWeighingSeed),
-        effort_);
+    const Sensitivity own = weigh_without_cameras(*piece, effort_.weighing_views * 3 / 4);
     const auto share = static_cast<float>(1.0 * rows.size() / parts_.rows());
     for (size_t i = 0; i < rows.size(); ++i) {
       const size_t witness =

@@ -47,6 +47,7 @@ class WeighedScene {
  private:
   void weigh_whole();
   void weigh_parts();
+  [[nodiscard]] Sensitivity weigh_without_cameras(const Piece& piece, size_t view_count) const;
   [[nodiscard]] Sightings weigh_by_neighbourhood(const Cloud& part,
                                                  std::vector<Float3>& eyes) const;
   [[nodiscard]] Sensitivity sensitivity_of(const Gaussians& scene,

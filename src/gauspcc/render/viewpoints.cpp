@@ -1,6 +1,7 @@
 #include "gauspcc/render/viewpoints.h"
 
 #include <algorithm>
+#include <map>
 #include <numbers>
 #include <numeric>
 #include <optional>
@@ -9,6 +10,7 @@
 #include "gauspcc/cloud/sh_basis.h"
 #include "gauspcc/core/parallel.h"
 #include "gauspcc/geometry/sample.h"
+#include "gauspcc/render/islands.h"
 
 namespace gauspcc {
 namespace {
@@ -57,6 +59,7 @@ struct Probe {
   float cover;  // The area that its share blocks, seen from a random side.
   float alpha;
   Harmonics swing;  // Of its grey about its constant colour, scaled to unit length.
+  std::optional<size_t> island{};
 };
 
 // Finds the splats that block the most, of which a sample would miss nearly all.
@@ -93,10 +96,10 @@ class GiantFinder {
   Buffer<Row> rows_;
 };
 
-Probe probe_of(const Gaussians& scene, Row row, float share) {
+Probe probe_of(const Gaussians& scene, Row row, float share, const Float3& middle) {
   Float3 sigma = ellipsoid_of(scene.splats, row).sigma;
   std::sort(sigma.begin(), sigma.end());
-  Probe probe{scene.centre_of(row),
+  Probe probe{scene.centre_of(row) - middle,
               sigma[1],
               share * scene.alpha[row] * kPi * sigma[1] * sigma[2],
               scene.alpha[row],
@@ -134,19 +137,26 @@ std::optional<PerDirection> find_walls(std::span<const Probe> probes) {
 
 class Scout {
  public:
-  // `rows` are a sample of a scene of `count`.
+  // `rows` are a sample of a scene of `count`, or of an island of that many around `middle`.
   Scout(const Gaussians& scene, std::span<const Row> rows, std::span<const Row> giants,
-        size_t count)
-      : scene_(scene) {
+        size_t count, const Float3& middle = {})
+      : scene_(scene), middle_(middle) {
+    std::map<Row, size_t> island_of;
+    for (const Buffer<Row>& island : find_islands(scene, rows)) {
+      for (const Row row : island) island_of[row] = islands_.size();
+      islands_.emplace_back(scene, island, std::span<const Row>(),
+                            count * island.size() / rows.size(), middle_of(scene, island));
+    }
     std::vector<float> radii;
     std::vector<float> sigmas;
     for (const Row row : rows) {
       if (scene.alpha[row] < 1.0F / 255) continue;
-      probes_.push_back(probe_of(scene, row, static_cast<float>(count) / rows.size()));
+      probes_.push_back(probe_of(scene, row, static_cast<float>(count) / rows.size(), middle));
+      if (island_of.contains(row)) probes_.back().island = island_of[row];
       radii.push_back(length(probes_.back().centre));
       sigmas.push_back(probes_.back().sigma);
     }
-    for (const Row row : giants) giants_.push_back(probe_of(scene, row, 1));
+    for (const Row row : giants) giants_.push_back(probe_of(scene, row, 1, middle));
     walls_ = find_walls(probes_);
     if (probes_.empty()) radii = sigmas = {0};
     typical_sigma_ = quantile(sigmas, 0.5);
@@ -176,7 +186,10 @@ class Scout {
     // Targets are spread evenly along the file, in which near splats tend to be near.
     const uint64_t turn =
         static_cast<uint32_t>((index + 7919 * (seed + 31 * attempt)) * 2654435761U);
-    const Float3 target = overview ? Float3() : probes_[turn * probes_.size() >> 32].centre;
+    const Probe& chosen = probes_[turn * probes_.size() >> 32];
+    // Under its own index, the view would pick from as narrow a stretch of the island's rows.
+    if (chosen.island && !overview) return islands_[*chosen.island].view(seed, 1021 * index + 4);
+    const Float3 target = overview ? Float3() : chosen.centre;
     const std::vector<const Probe*> near = neighbours(target, overview ? 1024 : kNeighbourCount);
     const float wanted =
         overview ? radius_ * kRoamingRadius : wanted_distance(near) * std::exp2(random() - 0.5F);
@@ -344,7 +357,7 @@ class Scout {
     const Float3 forward = away * -1;
     const Float3 level = cross(kDown, forward);
     const Float3 right = length(level) > 1e-3F ? normalised(level) : perpendicular_to(forward);
-    return {.position = scene_.origin + Double3(target + away * distance),
+    return {.position = scene_.origin + Double3(middle_) + Double3(target + away * distance),
             .axes = {right, cross(forward, right), forward},
             .width = 1024,
             .height = 768,
@@ -354,6 +367,8 @@ class Scout {
   }
 
   const Gaussians& scene_;
+  Float3 middle_;  // All other places are relative to it.
+  std::vector<Scout> islands_;
   std::vector<Probe> probes_;
   std::vector<Probe> giants_;
   std::optional<PerDirection> walls_;
