@@ -1,5 +1,6 @@
 #include "gauspcc/cloud/position_array.h"
 #include "gauspcc/cloud/splat_view.h"
+#include "gauspcc/cloud/table.h"
 #include "support/testing.h"
 
 namespace gauspcc {
@@ -29,6 +30,26 @@ TEST(SplatView, TheLastAntialiasingCommentWins) {
   EXPECT_TRUE(splat_view(cloud).value().antialiased);
   cloud.comments.emplace_back("postshot.anti_aliasing=0");
   EXPECT_FALSE(splat_view(cloud).value().antialiased);
+}
+
+TEST(CloudStream, BlocksAreTakenInOrderUntilOneFails) {
+  CloudStream stream{{}, 0, [](size_t i) {
+                       if (i == 5) bad_data("five");
+                       return std::make_shared<const Cloud>(Cloud{i, {}, {}, {}});
+                     }};
+  std::vector<size_t> taken, forgotten;
+  stream.forget = [&](size_t i) { forgotten.push_back(i); };
+  const auto take_all = [&] {
+    for_each_block(stream, [&](const Cloud& block) { taken.push_back(block.rows); });
+  };
+  for (const size_t blocks : {0, 1, 5}) {
+    stream.blocks = blocks;
+    take_all();
+  }
+  EXPECT_EQ(taken, (std::vector<size_t>{0, 0, 1, 2, 3, 4}));
+  EXPECT_EQ(forgotten, taken);
+  stream.blocks = 9;
+  EXPECT_TRUE(testing::fails_with("five", take_all));
 }
 
 TEST(PositionArray, MixedTypesAreNeverRounded) {

@@ -3,6 +3,8 @@
 #include <numeric>
 #include <utility>
 
+#include "gauspcc/core/parallel.h"
+
 namespace gauspcc {
 namespace {
 
@@ -18,6 +20,25 @@ Cloud after(const Change& change, Cloud cloud) {
 }
 
 }  // namespace
+
+void for_each_block(const CloudStream& stream, const std::function<void(const Cloud&)>& take) {
+  if (stream.blocks == 0) return;
+  SharedCloud next;
+  const auto make = [&](size_t i) {
+    next = stream.block(i);
+    stream.forget(i);
+  };
+  make(0);
+  for (size_t i = 1; i < stream.blocks; ++i) {
+    const SharedCloud ready = std::exchange(next, nullptr);
+    // The caller starts with task 0, and cannot help the other once it waits. So 0 is the longer.
+    parallel_for(2, [&](size_t task) {
+      if (task == 0) make(i);
+      if (task == 1) take(*ready);
+    });
+  }
+  take(*next);
+}
 
 Table table_of(const SharedCloud& cloud) {
   const auto gather = [cloud](std::span<const Row> rows) { return cloud->gather(rows); };
@@ -52,9 +73,10 @@ Table changed(Table table, const Change& change) {
 
 CloudStream changed(CloudStream stream, const Change& change) {
   change_outline(stream.outline, change);
-  return {std::move(stream.outline), stream.blocks, [change, block = stream.block](size_t i) {
-            return std::make_shared<const Cloud>(after(change, *block(i)));
-          }};
+  stream.block = [change, block = stream.block](size_t i) {
+    return std::make_shared<const Cloud>(after(change, *block(i)));
+  };
+  return stream;
 }
 
 }  // namespace gauspcc

@@ -42,11 +42,17 @@ struct CloudStream {
   Cloud outline;
   size_t blocks = 0;
   std::function<SharedCloud(size_t)> block;
+  /// Hears that a block will not be asked for again.
+  std::function<void(size_t)> forget = [](size_t /*block*/) {};
 };
 
 [[nodiscard]] inline CloudStream stream_of(const SharedCloud& cloud) {
   return {outline_of(*cloud), 1, [cloud](size_t) { return cloud; }};
 }
+
+/// Calls `take` for each block in order, on any thread, while the next block is made. This is the
+/// last pass over `stream`.
+void for_each_block(const CloudStream& stream, const std::function<void(const Cloud&)>& take);
 
 /// Rows that can be read in any order. What is read has the comments, but no attachments.
 struct Table {

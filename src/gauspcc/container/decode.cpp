@@ -146,8 +146,14 @@ class Decoder {
     return rows;
   }
 
-  void decode_each(const std::function<void(const DecodedTile&)>& take) {
-    for_tiles(tiles_, [&](size_t i) { take(decoder_.decode(tiles_[i], file_.tile(tiles_[i]))); });
+  // The same, a tile at a time and on any thread. `take` is told which of tiles() it is.
+  void decode_each(const std::function<void(size_t, Rows)>& take) {
+    for_tiles(tiles_, [&](size_t i) {
+      DecodedTile tile = decoder_.decode(tiles_[i], file_.tile(tiles_[i]));
+      Rows rows{std::move(tile.cloud), std::move(tile.source_rows)};
+      if (options_.box) crop(rows, *options_.box);
+      take(i, std::move(rows));
+    });
   }
 
   // Without a box, `rows` must be all the source's from `first_row` to some other.
@@ -201,25 +207,24 @@ std::vector<Tiles> waves_of(const Decoder& decoder, uint64_t most_rows) {
   return waves;
 }
 
-// Rows that wait to be counted or put in order: a bin for each wave, or for each range of
+// Rows that wait to be counted or put in order: a bin for each tile, or for each range of
 // `most_rows` source rows.
 struct WaitingRows {
   WaitingRows(Decoder& decoder, uint64_t most_rows, const std::filesystem::path& folder,
               size_t allowance)
       : scratch(folder, allowance), bins(blank_cloud(decoder.header(), 0), scratch) {
     const uint64_t total = decoder.header().rows();
-    for (uint32_t wave = 0; const Tiles tiles : waves_of(decoder, most_rows)) {
-      Rows rows = decoder.decode(tiles);
-      Buffer<uint32_t> places(rows.cloud.rows, wave++);
+    decoder.decode_each([&](size_t tile, Rows rows) {
+      Buffer<uint32_t> places(rows.cloud.rows, static_cast<uint32_t>(tile));
       for (size_t i = 0; i < rows.source_rows.size(); ++i) {
         if (rows.source_rows[i] >= total) fail_order();
         places[i] = rows.source_rows[i] / static_cast<Row>(most_rows);
       }
       rows.source_rows.resize(rows.cloud.rows, 0);
       bins.add(rows.cloud, rows.source_rows, places);
-      count += rows.cloud.rows;
-    }
+    });
     for (size_t bin = 0; bin < bins.size(); ++bin) {
+      count += bins.rows(bin);
       if (bins.rows(bin) > most_rows) fail_order();
       if (!decoder.box() && bins.rows(bin) != std::min(most_rows, total - bin * most_rows))
         fail_order();
@@ -264,8 +269,8 @@ CloudStream decode_stream(const CodedFile& file, const DecodeOptions& options,
                           const std::filesystem::path& folder) {
   constexpr uint64_t kMostWaveMemory = uint64_t{1} << 30;
   const auto decoder = std::make_shared<Decoder>(file, options, "decoding");
-  // Whoever takes a block may need a copy, as dealing its rows does.
-  const uint64_t row_memory = 2 * decoder->row_memory();
+  // One block is written while the next is made, which may take a copy of it.
+  const uint64_t row_memory = 3 * decoder->row_memory();
   const uint64_t spare = decoder->spare_memory(decoder->most_tile_rows() * row_memory);
   const uint64_t wave_rows =
       decoder->most_tile_rows() + std::min(spare / 2, kMostWaveMemory) / row_memory;
@@ -284,16 +289,21 @@ CloudStream decode_stream(const CodedFile& file, const DecodeOptions& options,
     };
     return stream;
   }
-  const auto waiting = std::make_shared<WaitingRows>(
-      *decoder, wave_rows, folder, std::min<uint64_t>(spare / 8, Scratch::kUsualAllowance));
+  // Ranges that fit in the cache are put in order fastest, but each tile leaves a piece in each.
+  const uint64_t range_rows = std::clamp(std::max<uint64_t>(1 << 19, file.header().rows() / 256),
+                                         decoder->most_tile_rows(), wave_rows);
+  decoder->allow_tiles(spare / 8 * 7, decoder->most_tile_rows() * 2 * decoder->row_memory());
+  const auto waiting = std::make_shared<WaitingRows>(*decoder, range_rows, folder,
+                                                     std::min(spare / 8, kMostWaveMemory));
   const auto meter = std::make_shared<Meter>(options.progress, "writing", waiting->count);
   stream.outline.rows = waiting->count;
   stream.blocks = waiting->bins.size();
   stream.block = [=](size_t i) {
     meter->add(waiting->bins.rows(i));
     return std::make_shared<const Cloud>(
-        decoder->in_final_order(waiting->bins.load(i), i * wave_rows));
+        decoder->in_final_order(waiting->bins.load(i), i * range_rows));
   };
+  stream.forget = [waiting](size_t i) { waiting->bins.clear(i); };
   return stream;
 }
 
@@ -307,7 +317,7 @@ void verify(const CodedFile& file, const DecodeOptions& options) {
   decoder.allow_tiles(decoder.spare_memory(8 * words + tile_values), tile_values);
   static_cast<void>(decoder.attachments());
   std::vector<std::atomic<uint64_t>> seen(words);
-  decoder.decode_each([&](const DecodedTile& tile) {
+  decoder.decode_each([&](size_t /*tile*/, const Rows& tile) {
     for (const Row row : tile.source_rows) {
       const uint64_t bit = uint64_t{1} << row % 64;
       if (row >= rows || (seen[row / 64].fetch_or(bit) & bit) != 0) fail_order();

@@ -19,8 +19,11 @@ void gather_to(std::span<const T> values, std::span<const Row> rows, uint8_t* ou
 void RowBins::add(const Cloud& block, std::span<const Row> source_rows,
                   std::span<const uint32_t> bins) {
   if (bins.empty()) return;
-  bins_.resize(std::max<size_t>(bins_.size(), std::ranges::max(bins) + size_t{1}));
-  const Groups groups(bins, bins_.size());
+  const Groups groups(bins, std::ranges::max(bins) + size_t{1});
+  std::vector<size_t> used;
+  for (size_t bin = 0; bin + 1 < groups.starts.size(); ++bin) {
+    if (!groups[bin].empty()) used.push_back(bin);
+  }
   const size_t width = sizeof(Row) + row_bytes(blank_);
   std::vector<size_t> offsets = {sizeof(Row)};
   for (const Column& column : blank_.columns)
@@ -29,7 +32,7 @@ void RowBins::add(const Cloud& block, std::span<const Row> source_rows,
   // Column by column, so that the one being dealt stays in the cache.
   Bytes dealt(block.rows * width);
   const auto deal = [&](auto values, size_t offset) {
-    for (size_t bin = 0; bin < bins_.size(); ++bin)
+    for (const size_t bin : used)
       gather_to(values, groups[bin],
                 dealt.data() + groups.starts[bin] * width + groups[bin].size() * offset);
   };
@@ -37,11 +40,13 @@ void RowBins::add(const Cloud& block, std::span<const Row> source_rows,
   parallel_for(blank_.columns.size(), [&](size_t i) {
     block.find(blank_.columns[i].name)->visit([&](auto values) { deal(values, offsets[i]); });
   });
-  parallel_for(bins_.size(), [&](size_t bin) {
-    if (groups[bin].empty()) return;
-    bins_[bin].push_back(scratch_.put(
-        ByteSpan(dealt).subspan(groups.starts[bin] * width, groups[bin].size() * width)));
-  });
+  for (const size_t bin : used) {
+    Scratch::Item item = scratch_.put(
+        ByteSpan(dealt).subspan(groups.starts[bin] * width, groups[bin].size() * width));
+    const std::scoped_lock lock(mutex_);
+    bins_.resize(std::max(bins_.size(), bin + 1));
+    bins_[bin].push_back(std::move(item));
+  }
 }
 
 size_t RowBins::rows(size_t bin) const {
@@ -69,13 +74,17 @@ RowBins::Rows RowBins::load(size_t bin, const Wanted& wanted) const {
     }
     width += size_of(column.type);
   }
-  parallel_for(fields.size(), [&](size_t i) {
-    auto [offset, size, values] = fields[i];
-    for (const Scratch::Item& item : bins_[bin]) {
-      const size_t held = item.size() / width;
-      item.read_at(held * offset, {values, held * size});
-      values += held * size;
-    }
+  const std::vector<Scratch::Item>& items = bins_[bin];
+  std::vector<size_t> firsts = {0};
+  for (const Scratch::Item& item : items) firsts.push_back(firsts.back() + item.size() / width);
+  parallel_for(items.size(), [&](size_t i) {
+    // One read an item, as its columns may each be far less than a read is worth.
+    const size_t held = firsts[i + 1] - firsts[i];
+    Bytes bytes(held * (fields.back().offset + fields.back().size));
+    items[i].read_at(0, bytes);
+    for (const Field& field : fields)
+      std::memcpy(field.values + firsts[i] * field.size, &bytes[held * field.offset],
+                  held * field.size);
   });
   return result;
 }

@@ -41,6 +41,8 @@ struct Scratch::Item::Place {
       scratch.in_memory_ -= size;
       return;
     }
+    // Holes this small take longer to make than they are worth: they wait for the whole file.
+    if (size < 64 << 10) return;
 #ifdef __linux__
     // If this fails, the room comes back when the file is closed.
     fallocate(scratch.descriptor_, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,

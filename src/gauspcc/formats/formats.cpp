@@ -27,14 +27,14 @@ struct Format {
 
 void stream_npy(const CloudStream& stream, const Output& output) {
   write_npy(stream.outline, output);
-  for (size_t i = 0; i < stream.blocks; ++i)
-    append_records(output, columns_of(stream.block(i)->columns));
+  for_each_block(stream,
+                 [&](const Cloud& block) { append_records(output, columns_of(block.columns)); });
 }
 
 void stream_csv(const CloudStream& stream, const Output& output) {
   write_csv(stream.outline, output);
-  for (size_t i = 0; i < stream.blocks; ++i)
-    append_lines(output, columns_of(stream.block(i)->columns), ',');
+  for_each_block(stream,
+                 [&](const Cloud& block) { append_lines(output, columns_of(block.columns), ','); });
 }
 
 // The first ending that fits is taken.

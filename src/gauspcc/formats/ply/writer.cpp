@@ -132,18 +132,17 @@ void write_contents(const CloudStream& vertices, const Extras& extras, const Out
   Appender out(output);
   for (const StoredElement& stored : extras.before) out.element(stored);
   ByteReader lists(extras.vertex_lists.rows);
-  for (size_t i = 0; i < vertices.blocks; ++i) {
-    const SharedCloud block = vertices.block(i);
-    ColumnList columns = columns_of(block->columns);
+  for_each_block(vertices, [&](const Cloud& block) {
+    ColumnList columns = columns_of(block.columns);
     std::deque<Column> narrowed;
     for (size_t k = 0, changes = 0; k < columns.size(); ++k) {
       const ScalarType type = portable.columns[k].type;
       if (type != columns[k]->type)
         columns[k] = &narrowed.emplace_back(converted(*columns[k], type, changes));
     }
-    vertex.count = block->rows;
+    vertex.count = block.rows;
     vertex.has_lists() ? out.rows(vertex, columns, lists) : out.table(columns);
-  }
+  });
   for (const StoredElement& stored : extras.after) out.element(stored);
 }
 

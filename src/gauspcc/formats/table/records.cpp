@@ -23,7 +23,7 @@ size_t rows_per_block(size_t row_bytes) { return std::max<size_t>(16, kBlockByte
 
 // Calls `task(first_row, row_count, block)` for consecutive runs of rows.
 template <class Task>
-void for_each_block(size_t rows, size_t stride, const Task& task) {
+void for_each_run(size_t rows, size_t stride, const Task& task) {
   const size_t step = rows_per_block(stride);
   parallel_ranges(rows, step * kBlocksPerTask, [&](size_t begin, size_t end) {
     Bytes buffer(std::min(step, end - begin) * stride);
@@ -56,7 +56,7 @@ uint64_t read_records(const InputFile& file, uint64_t offset, std::endian order,
                       std::span<Column> columns) {
   const size_t stride = record_size(columns_of(columns));
   const size_t rows = columns[0].size();
-  for_each_block(rows, stride, [&](size_t first, size_t count, std::span<uint8_t> block) {
+  for_each_run(rows, stride, [&](size_t first, size_t count, std::span<uint8_t> block) {
     file.read_at(offset + first * stride, block);
     const uint8_t* field = block.data();
     for (Column& column : columns) {
@@ -76,7 +76,7 @@ void append_records(const Output& output, const ColumnList& columns) {
   const uint64_t offset = output.report.bytes;
   const size_t stride = record_size(columns);
   const size_t rows = columns[0]->size();
-  for_each_block(rows, stride, [&](size_t first, size_t count, std::span<uint8_t> block) {
+  for_each_run(rows, stride, [&](size_t first, size_t count, std::span<uint8_t> block) {
     uint8_t* field = block.data();
     for (const Column* column : columns) {
       const size_t size = size_of(column->type);
